@@ -1,0 +1,217 @@
+-- The tables here have no foreign keys: each would lock its parent row on the hot path.
+-- delete_runs() is the one place that removes a run with all that belongs to it.
+
+create type run_type as enum ('manual', 'scheduled', 'backfill', 'asset_triggered');
+create type run_state as enum ('queued', 'running', 'success', 'failed');
+create type task_state as enum (
+  'none', 'queued', 'running', 'deferred', 'up_for_retry', 'restarting',
+  'success', 'failed', 'upstream_failed', 'skipped'
+);
+
+create table runs (
+  run_key bigint generated always as identity primary key,
+  dag_key integer not null,
+  version_key integer not null,
+  backfill_key integer,
+  -- Task instances that are not in a final state.
+  unfinished integer not null default 0 constraint unfinished_is_not_negative check (unfinished >= 0),
+  run_type run_type not null,
+  state run_state not null default 'queued',
+  logical_date timestamptz not null,
+  -- Null until a scheduler has worked out the interval of a manual run.
+  data_interval_start timestamptz,
+  data_interval_end timestamptz,
+  queued_at timestamptz not null,
+  start_date timestamptz,
+  end_date timestamptz,
+  run_id text not null,
+  conf jsonb not null,
+  -- Why it failed, when no task did: cancelled or timed out.
+  error text,
+  note text,
+  unique (dag_key, run_id),
+  constraint interval_is_whole check ((data_interval_start is null) = (data_interval_end is null)),
+  constraint interval_runs_forwards check (data_interval_start <= data_interval_end),
+  constraint only_an_ended_run_has_an_end check ((state in ('success', 'failed')) = (end_date is not null))
+) with (fillfactor = 70);
+
+create unique index one_run_per_interval on runs (dag_key, logical_date) where run_type in ('scheduled', 'backfill');
+create index runs_in_order on runs (dag_key, logical_date, run_key);
+create index live_runs on runs (dag_key, state, (coalesce(backfill_key, 0)), logical_date, run_key)
+  where state in ('queued', 'running');
+
+-- Only the key is indexed, so that every change of state is a heap-only update.
+create table task_instances (
+  run_key bigint not null,
+  task_key integer not null,
+  -- -1 when unmapped, or not yet expanded.
+  map_index integer not null default -1,
+  state task_state not null default 'none',
+  -- The counters, kept current while the state is none. See state_bit() for upstream_states.
+  direct_pending integer not null,
+  required_pending integer not null,
+  upstream_states integer not null default 0,
+  try_number integer not null default 0,
+  -- Tries made before the last clear, which don't count against `retries`.
+  cleared_tries integer not null default 0,
+  -- The final state followed from other tasks' states, so it is derived again when they change.
+  is_derived boolean not null default false,
+  -- Set while the row describes a try that is not yet in past_tries.
+  process_key integer,
+  first_start_date timestamptz,
+  start_date timestamptz,
+  end_date timestamptz,
+  error text,
+  -- The tasks that this branch or short circuit passed over.
+  passed_over integer[],
+  -- What a deferred try goes on from: {state, event}.
+  resume json,
+  primary key (run_key, task_key, map_index)
+) with (fillfactor = 60);
+
+create table past_tries (
+  run_key bigint not null,
+  task_key integer not null,
+  map_index integer not null,
+  try_number integer not null,
+  version_key integer not null,
+  state task_state not null,
+  process_key integer not null,
+  start_date timestamptz not null,
+  end_date timestamptz not null,
+  error text,
+  primary key (run_key, task_key, map_index, try_number)
+);
+
+-- An expanded task as its downstream tasks see it: one upstream, however many items it has.
+create table mapped_tasks (
+  run_key bigint not null,
+  task_key integer not null,
+  unfinished integer not null,
+  states integer not null,
+  primary key (run_key, task_key)
+) with (fillfactor = 70);
+
+create table mapped_items (
+  run_key bigint not null,
+  scope_key integer not null,
+  map_index integer not null,
+  item json not null,
+  primary key (run_key, scope_key, map_index)
+);
+
+-- One row for each queued task instance. A lane is the limits that it needs: see build_lane().
+create table ready (
+  run_key bigint not null,
+  -- Lowest first.
+  rank bigint not null,
+  task_key integer not null,
+  map_index integer not null,
+  dag_key integer not null,
+  lane integer[] not null
+) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
+
+create index ready_in_order on ready (lane, rank, run_key, task_key, map_index);
+create index on ready (run_key);
+
+-- Ready rows of paused DAGs, out of the claim's way.
+create table parked (like ready);
+
+create index on parked (dag_key);
+create index on parked (run_key);
+
+-- One row for each try that a worker holds. The row is the slot, and its token fences every write.
+create table attempts (
+  token bigint generated always as identity (cache 64) primary key,
+  run_key bigint not null,
+  task_key integer not null,
+  map_index integer not null,
+  try_number integer not null,
+  version_key integer not null,
+  process_key integer not null,
+  -- Cleared, marked or cancelled: it keeps its slot until the worker has killed it, and its result is ignored.
+  is_revoked boolean not null default false,
+  lane integer[] not null
+) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
+
+create type wait_kind as enum ('retry', 'deferral', 'past');
+
+-- One row for each task instance that waits for a time, an earlier run or another DAG.
+create table waits (
+  run_key bigint not null,
+  task_key integer not null,
+  map_index integer not null,
+  dag_key integer not null,
+  kind wait_kind not null,
+  due_at timestamptz,
+  -- A deferral that ends with a state of another DAG's run, named by id or by logical date.
+  watched_dag_id text,
+  watched_run_id text,
+  watched_logical_date timestamptz,
+  watch jsonb,
+  primary key (run_key, task_key, map_index)
+);
+
+create index on waits (run_key, due_at) where due_at is not null;
+create index on waits (dag_key) where kind = 'past';
+create index on waits (watched_dag_id, watched_run_id) where watched_run_id is not null;
+create index on waits (watched_dag_id, watched_logical_date) where watched_logical_date is not null;
+
+-- "Look at this DAG again". Rows are only added, so an open transaction blocks nobody.
+create table dag_requests (
+  request_key bigint generated always as identity primary key,
+  dag_key integer not null
+) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
+
+-- json, not jsonb, so that a value comes back exactly, with its keys in order.
+create table xcoms (
+  run_key bigint not null,
+  task_key integer not null,
+  map_index integer not null,
+  key text collate "C" not null,
+  value json not null,
+  primary key (run_key, task_key, map_index, key)
+);
+
+create table log_chunks (
+  run_key bigint not null,
+  logged_at timestamptz not null,
+  task_key integer not null,
+  map_index integer not null,
+  try_number integer not null,
+  first_line integer not null,
+  -- For each line, how many milliseconds before logged_at it was written.
+  ages integer[] not null,
+  -- The lines, joined by newlines.
+  lines text not null,
+  primary key (run_key, task_key, map_index, try_number, first_line)
+);
+
+create table rendered_fields (
+  run_key bigint not null,
+  task_key integer not null,
+  map_index integer not null,
+  try_number integer not null,
+  fields json not null,
+  primary key (run_key, task_key, map_index, try_number)
+);
+
+create table task_notes (
+  run_key bigint not null,
+  task_key integer not null,
+  map_index integer not null,
+  note text not null,
+  primary key (run_key, task_key, map_index)
+);
+
+-- A task instance that has just entered `state`.
+create type transition as (run_key bigint, version_key integer, task_key integer, map_index integer, state task_state);
+
+-- News for the counters of a task's instance, or of all its instances when map_index is -1.
+create type signal as (
+  run_key bigint, task_key integer, map_index integer, direct_ended integer, required_ended integer, states integer
+);
+
+create type instance as (task_key integer, map_index integer);
+
+insert into job_names values ('wake_tasks'), ('wake_watchers'), ('time_out_run');

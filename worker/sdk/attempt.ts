@@ -1,0 +1,124 @@
+// What passes between the engine and the code that runs one attempt. Times are ISO text.
+
+export interface RunBrief {
+  dagId: string;
+  runId: string;
+  runType: "manual" | "scheduled" | "backfill" | "asset_triggered";
+  logicalDate: string;
+  dataIntervalStart: string;
+  dataIntervalEnd: string;
+  conf: Record<string, unknown>;
+  /** The database's clock, which is the only one that decides anything. */
+  now: string;
+}
+
+export interface AttemptBrief extends RunBrief {
+  taskId: string;
+  mapIndex: number;
+  tryNumber: number;
+  /** When the first try since the last clear started. A sensor's deadline counts from here. */
+  firstStartedAt: string;
+  /** Return values that came with the claim, by task id. Others are asked for. */
+  inputs: Record<string, unknown> | null;
+  /** This instance's element of the mapped list. `zip` and `cross` give arrays. */
+  item: unknown;
+  resume: Resume | null;
+}
+
+export interface Resume {
+  state?: unknown;
+  event: { type: "time" } | { type: "watch"; outcome: "allowed" | "failed" | "skipped"; runId: string };
+}
+
+/** A run of another DAG, by id or by logical date, or some of its tasks. */
+export interface Watch {
+  dagId: string;
+  runId?: string;
+  logicalDate?: string;
+  /** Absent: the run's own state. Otherwise all must be allowed, while one is enough to fail or skip. */
+  taskIds?: string[];
+  allowedStates: string[];
+  failedStates: string[];
+  skippedStates: string[];
+}
+
+/** Ends at the earliest of those given. */
+export interface Deferral {
+  afterMs?: number;
+  until?: string;
+  watch?: Watch;
+  /** JSON text. */
+  state?: string;
+}
+
+export type Outcome =
+  | {
+      state: "success";
+      /** JSON text, free of NUL and lone surrogates. Absent when the task returned nothing. */
+      value?: string;
+      /** A branch's chosen children. The engine works out which tasks that skips. */
+      follow?: string[];
+      shortCircuit?: "descendants" | "children";
+      /** Extras for the events of the task's outlets, by asset URI. */
+      assetExtras?: Record<string, unknown>;
+    }
+  | { state: "skipped" }
+  | { state: "failed"; error: string; mayRetry: boolean }
+  | { state: "deferred"; deferral: Deferral };
+
+/** Each is answered by the SQL function `answer_<name>`, in db/engine/questions. */
+export interface Questions {
+  variable: { ask: { key: string }; answer: { value?: string } };
+  /** For a mapped task in another scope, `value` is the list of its items' values, and `state` is their worst. */
+  xcom: {
+    ask: { taskId: string; key: string; mapIndex?: number; dagId?: string; includePriorDates?: boolean };
+    answer: { state: string | null; isList: boolean; value?: unknown };
+  };
+  /** `value` is JSON text. */
+  xcom_push: { ask: { key: string; value: string }; answer: object };
+  previous_success: {
+    ask: object;
+    answer: {
+      run?: { dataIntervalStart: string; dataIntervalEnd: string; startDate: string; endDate: string };
+    };
+  };
+  /** Whether no later interval of the DAG's schedule has ended yet. */
+  is_latest: { ask: object; answer: { isLatest: boolean } };
+  asset_events: { ask: object; answer: { events: { uri: string; extra: unknown; timestamp: string }[] } };
+  /** `conf` is JSON text. A retry that names no run id gets the run that an earlier try made. */
+  trigger_run: {
+    ask: {
+      dagId: string;
+      conf?: string;
+      runId?: string;
+      logicalDate?: string;
+      ifExists: "fail" | "clear" | "keep";
+    };
+    answer: { runId: string; existed: boolean };
+  };
+}
+
+/** The runner's side of an attempt. */
+export interface Host {
+  signal: AbortSignal;
+  /** The console's page for this attempt's log. */
+  logUrl: string;
+  ask<Name extends keyof Questions>(
+    name: Name,
+    question: Questions[Name]["ask"],
+  ): Promise<Questions[Name]["answer"]>;
+  /** Keeps the options that held templates, as rendered, with the try. */
+  keepRendered(fields: Record<string, unknown>): void;
+}
+
+export type CallbackEvent = "success" | "failure" | "retry" | "skip" | "sla_miss";
+
+export interface CallbackBrief extends RunBrief {
+  event: CallbackEvent;
+  /** Null for a callback of the DAG itself. */
+  taskId: string | null;
+  mapIndex: number;
+  tryNumber: number;
+  state: string | null;
+  error: string | null;
+}
