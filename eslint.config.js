@@ -1,0 +1,86 @@
+import path from "node:path";
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+
+const TESTS = ["**/*.test.ts", "**/test-support/**", "*.config.ts"];
+
+/** What the files under each path may import besides their neighbours. The first match decides. */
+const LAYERS = [
+  ["db/", []],
+  ["dags/", ["millrace"]],
+  ["web/", ["db/client/"]],
+  ["worker/sdk/", []],
+  ["worker/operators/", ["worker/sdk/"]],
+  ["worker/index.ts", ["worker/sdk/", "worker/operators/"]],
+  ["worker/cli/scaffold/", ["millrace"]],
+  ["worker/cli/", ["worker/", "db/"]],
+  ["worker/", ["db/"]],
+  ["scripts/", ["worker/", "db/", "millrace"]],
+];
+
+function fromRoot(file) {
+  return path.relative(import.meta.dirname, file);
+}
+
+/** The project path that an import names, or undefined for a dependency. */
+function importTarget(importer, specifier) {
+  if (/^millrace(\/|$)/.test(specifier)) return "millrace";
+  return specifier.startsWith(".") ? fromRoot(path.resolve(path.dirname(importer), specifier)) : undefined;
+}
+
+const oneWayImports = {
+  meta: { type: "problem", schema: [] },
+  create(context) {
+    const [layer, others] = LAYERS.find(([prefix]) => fromRoot(context.filename).startsWith(prefix)) ?? [];
+    if (!layer) return {};
+    const allowed = [layer, ...others];
+
+    function objection(target) {
+      if (target.includes("test-support/")) return "Only tests import test support.";
+      if (target.startsWith("worker/cli/") && !layer.startsWith("worker/cli/"))
+        return "Nothing imports the CLI.";
+      if (target === "package.json" || allowed.some((prefix) => target.startsWith(prefix))) return undefined;
+      return `${layer} imports only from ${allowed.join(", ")}, not from ${target}.`;
+    }
+
+    return {
+      "ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration"({ source }) {
+        const target = typeof source?.value === "string" && importTarget(context.filename, source.value);
+        const message = target && objection(target);
+        if (message) context.report({ node: source, message });
+      },
+    };
+  },
+};
+
+export default defineConfig(
+  globalIgnores(["dist/", "**/.millrace/", "**/fixtures/"]),
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ["**/*.ts"],
+    extends: [tseslint.configs.recommended],
+    rules: {
+      "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ["**/*.ts"],
+    ignores: TESTS,
+    extends: [tseslint.configs.recommendedTypeCheckedOnly],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      // An async function without await is the plain way to turn a throw into a rejection.
+      "@typescript-eslint/require-await": "off",
+    },
+  },
+  {
+    ignores: TESTS,
+    plugins: { millrace: { rules: { "one-way-imports": oneWayImports } } },
+    rules: { "millrace/one-way-imports": "error", eqeqeq: ["error", "always", { null: "ignore" }] },
+  },
+  { files: TESTS, rules: { "@typescript-eslint/no-explicit-any": "off" } },
+);
