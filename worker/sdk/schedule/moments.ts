@@ -1,0 +1,61 @@
+import { inspect } from "node:util";
+import { DateTime, IANAZone } from "luxon";
+
+const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:(?:T|\s+)(\d{1,2})(.*))?$/i;
+const COMPACT = /^\d{8}(T.+)?$/;
+
+export function readTimezone(timezone: unknown = "UTC"): string {
+  const name = typeof timezone === "string" ? timezone.trim() : "";
+  // Intl also takes abbreviations, and guesses: BST is Bangladesh to it. PostgreSQL reads offsets backwards.
+  if (!/\/|^(UTC|GMT)$|^[a-z]{5,}$/i.test(name) || !IANAZone.isValidZone(name)) {
+    throw new Error(
+      `timezone ${inspect(timezone)} is not a time zone. Use an IANA name such as "Asia/Tokyo" or "UTC".`,
+    );
+  }
+  const known = new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone;
+  // Intl answers with an older name for some zones, which would surprise whoever wrote the newer one.
+  return known.toLowerCase() === name.toLowerCase() ? known : name;
+}
+
+function parseText(text: string, zone: string): DateTime | undefined {
+  if (COMPACT.test(text)) return DateTime.fromISO(text, { zone });
+  const [, year, month, day, hour = "0", rest = ""] = YEAR_FIRST.exec(text) ?? [];
+  if (!year || !month || !day) return undefined;
+  const time = hour.padStart(2, "0") + rest.replace(/\s+/g, "").replace(/UTC$/i, "Z");
+  return DateTime.fromISO(`${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}T${time}`, { zone });
+}
+
+function parse(value: unknown, zone: string): DateTime | undefined {
+  if (typeof value === "string") return parseText(value.trim(), zone);
+  if (value instanceof Date) return DateTime.fromJSDate(value);
+  return DateTime.isDateTime(value) ? value : undefined;
+}
+
+/** A Moment as ISO text in UTC. `option` names it in errors. */
+export function readMoment(option: string, value: unknown, zone: string): string {
+  const moment = parse(value, zone)?.toUTC();
+  if (moment?.isValid && moment.year >= 1 && moment.year <= 9999) return moment.toJSDate().toISOString();
+  const isAmbiguous = typeof value === "string" && /^\s*\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}/.test(value);
+  const problem = isAmbiguous ? "could have the day or the month first" : "is not a date";
+  throw new Error(
+    `${option} ${inspect(value)} ${problem}. Write it year first, as "2021-01-31" or "2021-01-31T09:00".`,
+  );
+}
+
+const MINUTE = 60_000;
+const LONGEST_LOAD = 5_000;
+
+/**
+ * Refuses a moment that was worked out from the clock while this process loaded the file: one that is now,
+ * or differs from now by whole minutes, down to its stray milliseconds.
+ */
+export function refuseMovingMoment(option: string, iso: string): void {
+  const moment = Date.parse(iso);
+  const age = Date.now() - moment;
+  const drift = moment % 1000 === 0 ? age : ((age % MINUTE) + MINUTE) % MINUTE;
+  if (drift < 0 || drift > Math.min(performance.now(), LONGEST_LOAD)) return;
+  throw new Error(
+    `${option} comes from the current time, so it would change each time the file is loaded and the ` +
+      `schedule would keep moving. Write a fixed date, such as "${iso.slice(0, 10)}", or leave it out.`,
+  );
+}
