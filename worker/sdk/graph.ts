@@ -1,0 +1,135 @@
+// A compiled DAG: plain JSON, and the same for the same source. Durations are milliseconds and times are ISO text.
+import type { CallbackEvent } from "./attempt.ts";
+import type { ScheduleSpec } from "./schedule.ts";
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export type TriggerRule =
+  | "all_success"
+  | "all_failed"
+  | "all_done"
+  | "all_done_min_one_success"
+  | "all_skipped"
+  | "one_success"
+  | "one_failed"
+  | "one_done"
+  | "none_failed"
+  | "none_failed_min_one_success"
+  | "none_skipped"
+  | "always";
+
+export interface Docs {
+  docMd?: string;
+  doc?: string;
+  docJson?: string;
+  docYaml?: string;
+}
+
+export type ParamType = "string" | "number" | "integer" | "boolean" | "array" | "object" | "null";
+
+/** JSON Schema's keywords, with its meanings. A param with no default must be in a run's conf. */
+export interface GraphParam {
+  name: string;
+  default?: Json;
+  type?: ParamType[];
+  enum?: Json[];
+  minimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  title?: string;
+  description?: string;
+}
+
+export type Expansion =
+  | { list: Json[] }
+  | { taskId: string; key: string; path: string[] }
+  | { zip: Expansion[] }
+  | { cross: Expansion[] };
+
+export interface GraphTask {
+  taskId: string;
+  position: number;
+  operator: string;
+  triggerRule: TriggerRule | "all_done_setup_success";
+  isEmpty: boolean;
+  /** The weight after the weight rule. */
+  priority: number;
+  queue: string;
+  pool: string;
+  poolSlots: number;
+  maxActiveTisPerDag: number | null;
+  maxActiveTisPerDagrun: number | null;
+  retries: number;
+  retryDelayMs: number;
+  retryBackoff: boolean;
+  maxRetryDelayMs: number | null;
+  executionTimeoutMs: number | null;
+  needsFreshRunner: boolean;
+  dependsOnPast: boolean;
+  waitForDownstream: boolean;
+  startDate: string | null;
+  endDate: string | null;
+  isSetup: boolean;
+  isTeardown: boolean;
+  decidesRun: boolean;
+  /** The id of the first of the tasks that are mapped together with this one. */
+  scopeId: string | null;
+  /** Only on the task whose id is the scope's. */
+  expansion: Expansion | null;
+  inputIds: string[];
+  directCount: number;
+  requiredCount: number;
+  /** Holds `sla_miss` when the task has an sla and it or its DAG has `onSlaMiss`. */
+  callbacks: CallbackEvent[];
+  slaMs: number | null;
+  outlets: string[];
+  groupId: string | null;
+  owner: string;
+  docs: Docs;
+}
+
+export interface GraphEdge {
+  upstreamId: string;
+  downstreamId: string;
+  isDirect: boolean;
+  isRequired: boolean;
+  isSetup: boolean;
+  isPerItem: boolean;
+  label: string | null;
+}
+
+export interface GraphGroup {
+  groupId: string;
+  parentId: string | null;
+  isMapped: boolean;
+  tooltip: string | null;
+}
+
+export interface DagGraph {
+  dagId: string;
+  /** The line of the loaded file that leads to the `dag()` call, as the process's stack traces number it. */
+  line: number | null;
+  schedule: ScheduleSpec;
+  maxActiveRuns: number;
+  maxActiveTasks: number | null;
+  runTimeoutMs: number | null;
+  callbacks: CallbackEvent[];
+  dependsOnPast: boolean;
+  hasDatedTasks: boolean;
+  hasSlas: boolean;
+  /** Null leaves it to the installation's setting. */
+  pausedOnCreation: boolean | null;
+  owner: string;
+  tags: string[];
+  description: string | null;
+  docs: Docs;
+  params: GraphParam[];
+  /** Globs of the data files to store with the version, as the author wrote them. */
+  files: string[];
+  /** Relative paths of the script files that options name. Each must exist, and is a template. */
+  scripts: { path: string; taskId: string }[];
+  groups: GraphGroup[];
+  tasks: GraphTask[];
+  edges: GraphEdge[];
+}
