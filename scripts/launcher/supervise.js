@@ -49,6 +49,7 @@ export async function supervise(command, args, options = {}) {
  */
 function relaySignals(child) {
   const sentToGroupAt = new Map();
+  const unanswered = new Set();
   let witness = startWitness();
 
   function startWitness() {
@@ -60,17 +61,23 @@ function relaySignals(child) {
     shell.stdin.on("error", () => {});
     shell.stdout.on("data", (answers) => {
       for (const signal of answers.toString().trim().split("\n")) {
+        unanswered.delete(signal);
         if (performance.now() - (sentToGroupAt.get(signal) ?? -Infinity) > ECHO_MS) child.kill(signal);
       }
     });
     return shell.on("exit", (_code, signal) => {
       sentToGroupAt.set(signal, performance.now());
       witness = startWitness();
+      unanswered.forEach(ask);
     });
   }
 
   /** @param {NodeJS.Signals} signal */
-  const ask = (signal) => witness.stdin.write(`${signal}\n`);
+  function ask(signal) {
+    unanswered.add(signal);
+    witness.stdin.write(`${signal}\n`);
+  }
+
   for (const signal of SIGNALS) process.on(signal, ask);
 
   return async () => {
