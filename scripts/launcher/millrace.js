@@ -1,9 +1,13 @@
 #!/usr/bin/env node
 // The `millrace` command. This folder is plain JavaScript so that an old Node can find a newer one.
+import { existsSync } from "node:fs";
 import nodeModule from "node:module";
 import { fileURLToPath } from "node:url";
-import { isCheckout } from "./layout.js";
+import { fail } from "./failure.js";
+import { isCheckout, root } from "./layout.js";
 import { isSupportedNode } from "./node-version.js";
+
+if (isCheckout && !existsSync(`${root}node_modules`)) fail(`Run \`npm run build\` in ${root} first.`);
 
 const startedByNpm = /^"?millrace\b/.test(process.env.npm_lifecycle_script ?? "");
 

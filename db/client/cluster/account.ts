@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { ClusterError } from "./error.ts";
 
@@ -20,6 +20,12 @@ export function serverAccount(dataFolder?: string): Account | undefined {
   throw new ClusterError(
     "PostgreSQL doesn't run as root. Run Millrace as an ordinary user, or set MILLRACE_DATABASE_URL.",
   );
+}
+
+/** Gives the server's account a folder that belongs to root, as data that root copied or restored does. */
+export function handOver(folder: string, account: Account | undefined): void {
+  if (account && statSync(folder).uid === 0)
+    execFileSync("chown", ["-R", `${account.uid}:${account.gid}`, folder]);
 }
 
 function lookUpAccount(name: string): Account | undefined {

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:net";
@@ -105,6 +105,17 @@ test("data and port outlive a restart, and a port that was taken is replaced", a
   const third = await start(home);
   expect(portOf(third.url)).not.toBe(portOf(first.url));
   expect(await query(third.url, "table kept")).toEqual([{ n: 1 }]);
+});
+
+test("a copy of a home folder runs beside the original", async () => {
+  const [home, copy] = [newHome(), newHome()];
+  const original = await start(home);
+  await query(original.url, "create table kept as select 1 as n");
+  await original.stop();
+  execFileSync("cp", ["-R", path.join(home, "postgres"), copy]);
+  const [, { url }] = [await start(home), await start(copy)];
+  expect(serverPid(copy)).not.toBe(serverPid(home));
+  expect(await query(url, "table kept")).toEqual([{ n: 1 }]);
 });
 
 test("of simultaneous starts on one home one wins, and the others are told who has it", async () => {

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { appendFileSync, chownSync, mkdtempSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import path from "node:path";
-import type { Account } from "./account.ts";
+import { type Account, handOver } from "./account.ts";
 import type { PostgresBinaries } from "./binaries.ts";
 import { ClusterError } from "./error.ts";
 import { type ClusterPaths, remember } from "./home.ts";
@@ -40,9 +40,7 @@ export async function createCluster(
     const password = randomBytes(24).toString("hex");
     remember(paths.password, password);
     writeFileSync(path.join(staging, "password"), password, { mode: 0o600 });
-    if (account) {
-      for (const file of [path.join(staging, "password"), staging]) chownSync(file, account.uid, account.gid);
-    }
+    handOver(staging, account);
 
     const place = { folder: staging, account, log: paths.log };
     await run({ ...place, program: binaries.initdb, args: (folder) => initdbArgs(folder, durable) });

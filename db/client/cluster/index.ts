@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import path from "node:path";
-import { serverAccount } from "./account.ts";
+import { handOver, serverAccount } from "./account.ts";
 import { findPostgresBinaries } from "./binaries.ts";
 import { createCluster, DATABASE_NAME } from "./create.ts";
 import { ClusterError } from "./error.ts";
@@ -83,6 +83,7 @@ async function openData(paths: ClusterPaths, settings: ServerSettings): Promise<
   });
   rotateLog(paths.log);
   if (!existsSync(paths.data)) await createCluster(paths, binaries, account, settings.fsync !== "off");
+  handOver(paths.data, account);
   remember(paths.lastBinaries, binaries.folder);
   return startServer(paths, binaries, account, settings);
 }
