@@ -56,8 +56,9 @@ create table task_instances (
   cleared_tries integer not null default 0,
   -- The final state followed from other tasks' states, so it is derived again when they change.
   is_derived boolean not null default false,
-  -- Set while the row describes a try that is not yet in past_tries.
+  -- Both are set while the row describes a try that is not yet in past_tries.
   process_key integer,
+  version_key integer,
   first_start_date timestamptz,
   start_date timestamptz,
   end_date timestamptz,
@@ -100,29 +101,24 @@ create table mapped_items (
   primary key (run_key, scope_key, map_index)
 );
 
--- One row for each queued task instance. A lane is the limits that it needs: see build_lane().
+-- One row for each queued task instance. A lane is the limits that it needs: see build_lane() and park_runs().
 create table ready (
   run_key bigint not null,
   -- Lowest first.
   rank bigint not null,
   task_key integer not null,
   map_index integer not null,
-  dag_key integer not null,
-  lane integer[] not null
+  lane integer[] not null,
+  primary key (run_key, task_key, map_index)
 ) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
 
 create index ready_in_order on ready (lane, rank, run_key, task_key, map_index);
-create index on ready (run_key);
 
--- Ready rows of paused DAGs, out of the claim's way.
-create table parked (like ready);
-
-create index on parked (dag_key);
-create index on parked (run_key);
+create sequence attempt_tokens cache 256;
 
 -- One row for each try that a worker holds. The row is the slot, and its token fences every write.
 create table attempts (
-  token bigint generated always as identity (cache 64) primary key,
+  token bigint primary key,
   run_key bigint not null,
   task_key integer not null,
   map_index integer not null,
@@ -133,6 +129,8 @@ create table attempts (
   is_revoked boolean not null default false,
   lane integer[] not null
 ) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
+
+create index on attempts (process_key) where is_revoked;
 
 create type wait_kind as enum ('retry', 'deferral', 'past');
 
@@ -196,6 +194,16 @@ create table rendered_fields (
   primary key (run_key, task_key, map_index, try_number)
 );
 
+-- The runs that a task instance has triggered.
+create table triggered_runs (
+  run_key bigint not null,
+  task_key integer not null,
+  map_index integer not null,
+  request_hash text not null,
+  triggered_run_key bigint not null,
+  primary key (run_key, task_key, map_index, request_hash)
+);
+
 create table task_notes (
   run_key bigint not null,
   task_key integer not null,
@@ -209,9 +217,14 @@ create type transition as (run_key bigint, version_key integer, task_key integer
 
 -- News for the counters of a task's instance, or of all its instances when map_index is -1.
 create type signal as (
-  run_key bigint, task_key integer, map_index integer, direct_ended integer, required_ended integer, states integer
+  run_key bigint, version_key integer, task_key integer, map_index integer,
+  direct_ended integer, required_ended integer, states integer
 );
 
+-- A task instance of a run that the context names.
 create type instance as (task_key integer, map_index integer);
+
+-- A lane that has ready rows, with the capacity of each of its limits. Null is unlimited.
+create type open_lane as (lane integer[], capacities integer[]);
 
 insert into job_names values ('wake_tasks'), ('wake_watchers'), ('time_out_run');

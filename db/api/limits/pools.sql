@@ -1,0 +1,19 @@
+create or replace view millrace.pools as
+with waiting as (
+  -- A parked lane has one more element in front.
+  select lane[2 + (lane[1] < 0)::integer] as limit_key, sum(lane[4 + (lane[1] < 0)::integer]) as slots from ready group by 1
+), held as (
+  select lane[2] as limit_key, sum(lane[4]) as slots from attempts group by 1
+)
+select l.name, l.capacity as slots, coalesce(held.slots, 0)::integer as running_slots,
+  coalesce(waiting.slots, 0)::integer as queued_slots,
+  case when l.capacity is not null then greatest(0, l.capacity - coalesce(held.slots, 0))::integer end as open_slots,
+  l.description
+from limits l
+left join held using (limit_key)
+left join waiting using (limit_key)
+where l.kind = 'pool' and l.is_defined;
+
+comment on view millrace.pools is 'Pools, and how much of each is in use. Change them with set_pool() and delete_pool().';
+comment on column millrace.pools.slots is 'Null is unlimited.';
+comment on column millrace.pools.queued_slots is 'The slots that queued tasks are waiting for.';

@@ -1,0 +1,20 @@
+create or replace function millrace.set_pool(name text, slots integer, description text default null) returns void
+language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
+#variable_conflict use_variable
+declare
+  pool_key integer;
+begin
+  if coalesce(length(name), 0) not between 1 and 256 then
+    raise invalid_parameter_value using message = 'A pool''s name has 1 to 256 characters', hint = 'Give it a name.';
+  elsif slots < -1 then
+    raise invalid_parameter_value using
+      message = format('A pool can''t have %s slots', slots), hint = 'Give 0 or more, or -1 or null for no limit.';
+  end if;
+  pool_key := limit_key_of('pool', name);
+  update limits l set capacity = nullif(slots, -1), is_defined = true, description = coalesce(description, l.description)
+  where l.limit_key = pool_key;
+  perform wake_workers();
+end $$;
+
+comment on function millrace.set_pool is
+'Creates a pool or changes its size; -1 or null is unlimited. Shrinking it stops nothing: no more tasks start until there is room.';

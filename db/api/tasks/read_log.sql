@@ -1,0 +1,21 @@
+create or replace function millrace.read_log(
+  dag_id text, run_id text, task_id text, try_number integer, map_index integer default -1,
+  after_line integer default 0, max_lines integer default 10000
+) returns table (line_number integer, logged_at timestamptz, line text)
+language plpgsql stable security definer set search_path = millrace_engine, pg_temp as $$
+#variable_conflict use_variable
+declare
+  run_key bigint := run_key_of(dag_id, run_id);
+  task_key integer := task_key_of(dag_id, task_id);
+begin
+  return query
+    select l.line_number, l.logged_at, l.line
+    from log_chunks c cross join lines_of(c) l
+    where (c.run_key, c.task_key, c.map_index, c.try_number) = (run_key, task_key, map_index, try_number)
+      and c.first_line + cardinality(c.ages) > after_line + 1 and c.first_line <= after_line::bigint + max_lines
+      and l.line_number > after_line
+    order by l.line_number limit max_lines;
+end $$;
+
+comment on function millrace.read_log is
+'A page of one try''s log, after a line number. To follow a log, call it again with the last number that you got.';

@@ -1,0 +1,29 @@
+import { Kysely, PostgresDialect } from "kysely";
+import pg from "pg";
+import type { Database } from "./generated.ts";
+
+export type Db = Kysely<Database>;
+
+export function connectionOptions(url: string, purpose: string): pg.ClientConfig {
+  return {
+    connectionString: url,
+    application_name: `millrace ${purpose}`,
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+  };
+}
+
+export function createPool(url: string, purpose: string, options: pg.PoolConfig = {}): pg.Pool {
+  const pool = new pg.Pool({ ...connectionOptions(url, purpose), max: 4, ...options });
+  // A broken connection is dropped from the pool, and a query that it carried rejects with the same error.
+  const ignore = (): void => undefined;
+  pool.on("error", ignore);
+  pool.on("connect", (client) => client.on("error", ignore));
+  return pool;
+}
+
+/** `purpose` shows in pg_stat_activity. End it with `destroy()`. */
+export function connect(url: string, purpose: string, options?: pg.PoolConfig): Db {
+  return new Kysely<Database>({ dialect: new PostgresDialect({ pool: createPool(url, purpose, options) }) });
+}

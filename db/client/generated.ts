@@ -1,0 +1,965 @@
+// Written by `npm run types` from the SQL in db/.
+import type { Generated } from "kysely";
+
+type Interval = Partial<
+  Record<"years" | "months" | "days" | "hours" | "minutes" | "seconds" | "milliseconds", number>
+>;
+
+export interface Database {
+  "millrace.dag_runs": {
+    dag_id: string | null;
+    run_id: string | null;
+    run_type: string | null;
+    state: string | null;
+    logical_date: Date | null;
+    data_interval_start: Date | null;
+    data_interval_end: Date | null;
+    conf: unknown;
+    dag_version: number | null;
+    start_date: Date | null;
+    end_date: Date | null;
+    queued_at: Date | null;
+    duration: Interval | null;
+    unfinished_tasks: number | null;
+    backfill_id: number | null;
+    error: string | null;
+    note: string | null;
+  };
+  "millrace.dag_sources": {
+    dag_id: string | null;
+    dag_version: number | null;
+    is_current: boolean | null;
+    filename: string | null;
+    kind: string | null;
+    source: string | null;
+    bytes: number | null;
+  };
+  "millrace.dag_versions": {
+    dag_id: string | null;
+    dag_version: number | null;
+    is_current: boolean | null;
+    created_at: Date | null;
+    filename: string | null;
+    line: number | null;
+    bundle_hash: string | null;
+    schedule: string | null;
+    timezone: string | null;
+    params: unknown;
+    task_groups: unknown;
+  };
+  "millrace.dags": {
+    dag_id: string | null;
+    is_paused: boolean | null;
+    schedule: string | null;
+    timezone: string | null;
+    tags: string[] | null;
+    next_run_at: Date | null;
+    is_removed: boolean | null;
+    dag_version: number | null;
+    filename: string | null;
+    has_import_error: boolean | null;
+    owner: string | null;
+    description: string | null;
+    docs: unknown;
+    params: unknown;
+    start_date: Date | null;
+    end_date: Date | null;
+    catchup: string | null;
+    max_active_runs: number | null;
+    max_active_tasks: number | null;
+    run_timeout: Interval | null;
+    created_at: Date | null;
+    changed_at: Date | null;
+  };
+  "millrace.import_errors": {
+    filename: string | null;
+    message: string | null;
+    line: number | null;
+    source_filename: string | null;
+    stack_trace: string | null;
+    reported_at: Date | null;
+  };
+  "millrace.pools": {
+    name: string | null;
+    slots: number | null;
+    running_slots: number | null;
+    queued_slots: number | null;
+    open_slots: number | null;
+    description: string | null;
+  };
+  "millrace.task_edges": {
+    dag_id: string | null;
+    dag_version: number | null;
+    is_current: boolean | null;
+    upstream_task_id: string | null;
+    downstream_task_id: string | null;
+    label: string | null;
+  };
+  "millrace.task_instances": {
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    map_index: number | null;
+    state: string | null;
+    try_number: number | null;
+    pool: string | null;
+    start_date: Date | null;
+    end_date: Date | null;
+    error: string | null;
+    duration: Interval | null;
+    logical_date: Date | null;
+    max_tries: number | null;
+    operator: string | null;
+    queue: string | null;
+    pool_slots: number | null;
+    priority_weight: number | null;
+    worker_id: number | null;
+    wakes_at: Date | null;
+    note: string | null;
+  };
+  "millrace.task_logs": {
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    map_index: number | null;
+    try_number: number | null;
+    line_number: number | null;
+    logged_at: Date | null;
+    line: string | null;
+  };
+  "millrace.task_tries": {
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    map_index: number | null;
+    state: string | null;
+    try_number: number | null;
+    pool: string | null;
+    start_date: Date | null;
+    end_date: Date | null;
+    error: string | null;
+    duration: Interval | null;
+    dag_version: number | null;
+    worker_id: number | null;
+    hostname: string | null;
+    rendered_fields: unknown;
+  };
+  "millrace.tasks": {
+    dag_id: string | null;
+    dag_version: number | null;
+    is_current: boolean | null;
+    task_id: string | null;
+    position: number | null;
+    operator: string | null;
+    group_id: string | null;
+    trigger_rule: string | null;
+    is_mapped: boolean | null;
+    is_setup: boolean | null;
+    is_teardown: boolean | null;
+    queue: string | null;
+    pool: string | null;
+    pool_slots: number | null;
+    priority_weight: number | null;
+    max_active_tis_per_dag: number | null;
+    max_active_tis_per_dagrun: number | null;
+    retries: number | null;
+    retry_delay: Interval | null;
+    retry_exponential_backoff: boolean | null;
+    max_retry_delay: Interval | null;
+    execution_timeout: Interval | null;
+    depends_on_past: boolean | null;
+    wait_for_downstream: boolean | null;
+    start_date: Date | null;
+    end_date: Date | null;
+    sla: Interval | null;
+    outlets: string[] | null;
+    owner: string | null;
+    docs: unknown;
+  };
+  "millrace.variables": {
+    key: string | null;
+    value: string | null;
+    description: string | null;
+  };
+  "millrace.workers": {
+    worker_id: number | null;
+    role: string | null;
+    state: string | null;
+    hostname: string | null;
+    pid: number | null;
+    slots: number | null;
+    queues: string[] | null;
+    running_tasks: number | null;
+    started_at: Date | null;
+    last_heartbeat: Date | null;
+    ended_at: Date | null;
+  };
+  "millrace.xcoms": {
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    map_index: number | null;
+    key: string | null;
+    value: unknown;
+  };
+  "millrace_engine.asset_deliveries": {
+    dag_key: number;
+    uri: string;
+    event_key: string;
+  };
+  "millrace_engine.asset_faults": {
+    dag_key: number;
+    message: string;
+    failed_at: Date;
+  };
+  "millrace_engine.asset_subscriptions": {
+    uri: string;
+    dag_key: number;
+    during: string;
+  };
+  "millrace_engine.asset_updates": {
+    event_key: Generated<string>;
+    uri: string;
+    extra: unknown;
+    emitted_at: Date;
+    dag_key: number | null;
+    run_key: string | null;
+    task_key: number | null;
+    map_index: number | null;
+    interval_start: Date | null;
+    interval_end: Date | null;
+  };
+  "millrace_engine.attempts": {
+    token: string;
+    run_key: string;
+    task_key: number;
+    map_index: number;
+    try_number: number;
+    version_key: number;
+    process_key: number;
+    is_revoked: Generated<boolean>;
+    lane: number[];
+  };
+  "millrace_engine.backfill_items": {
+    backfill_key: number;
+    position: number;
+    logical_date: Date;
+    interval_end: Date;
+    action: "create" | "rerun" | "already_exists" | "in_flight" | null;
+    run_key: string | null;
+  };
+  "millrace_engine.backfill_orders": {
+    backfill_key: Generated<number>;
+    dag_key: number;
+    version_key: number;
+    stage: Generated<"planning" | "feeding" | "fed" | "dry_run" | "cancelled" | "failed">;
+    from_date: Date;
+    to_date: Date;
+    max_active_runs: number;
+    reprocess: "none" | "failed" | "completed";
+    runs_backwards: boolean;
+    is_dry_run: boolean;
+    is_paused: Generated<boolean>;
+    task_keys: number[] | null;
+    conf: unknown;
+    error: string | null;
+    created_at: Date;
+    stopped_at: Date | null;
+  };
+  "millrace_engine.bundle_files": {
+    bundle_hash: string;
+    role: "code" | "source" | "data";
+    path: string;
+    content_hash: string;
+    is_executable: boolean;
+  };
+  "millrace_engine.bundles": {
+    bundle_hash: string;
+    filename: string;
+    stored_at: Date;
+  };
+  "millrace_engine.consumed_events": {
+    run_key: string;
+    event_key: string;
+  };
+  "millrace_engine.contents": {
+    content_hash: string;
+    is_text: boolean;
+    content: Buffer;
+  };
+  "millrace_engine.dag_requests": {
+    request_key: Generated<string>;
+    dag_key: number;
+  };
+  "millrace_engine.dag_versions": {
+    version_key: Generated<number>;
+    dag_key: number;
+    version_number: number;
+    schedule: Generated<unknown>;
+    run_timeout: Interval | null;
+    callbacks: Generated<string[]>;
+    depends_on_past: Generated<boolean>;
+    has_dated_tasks: Generated<boolean>;
+    has_slas: Generated<boolean>;
+    created_at: Date;
+    bundle_hash: string | null;
+    graph_hash: string | null;
+    line: number | null;
+    max_active_tasks: number | null;
+    owner: string | null;
+    tags: Generated<string[]>;
+    description: string | null;
+    docs: Generated<unknown>;
+    params: Generated<unknown>;
+    task_groups: Generated<unknown>;
+    param_rules: unknown;
+  };
+  "millrace_engine.dags": {
+    dag_key: Generated<number>;
+    dag_id: string;
+    version_key: number | null;
+    is_paused: Generated<boolean>;
+    is_removed: Generated<boolean>;
+    max_active_runs: Generated<number>;
+    created_at: Date;
+    filename: string | null;
+  };
+  "millrace_engine.edges": {
+    version_key: number;
+    upstream_key: number;
+    downstream_key: number;
+    is_direct: Generated<boolean>;
+    is_required: Generated<boolean>;
+    is_setup: Generated<boolean>;
+    is_per_item: Generated<boolean>;
+    label: string | null;
+  };
+  "millrace_engine.expected_runs": {
+    dag_key: number | null;
+    logical_date: Date | null;
+    interval_end: Date | null;
+    run_at: Date | null;
+  };
+  "millrace_engine.import_errors": {
+    filename: string;
+    message: string;
+    source: string | null;
+    line: number | null;
+    stack: string | null;
+    reported_at: Date;
+  };
+  "millrace_engine.installed_files": {
+    name: string;
+    kind: string;
+    hash: string;
+    revision: number;
+  };
+  "millrace_engine.job_names": {
+    name: string;
+  };
+  "millrace_engine.limits": {
+    limit_key: Generated<number>;
+    kind: "queue" | "pool" | "dag" | "task" | "task_in_run";
+    name: string;
+    capacity: number | null;
+    is_defined: Generated<boolean>;
+    description: string | null;
+  };
+  "millrace_engine.log_chunks": {
+    run_key: string;
+    logged_at: Date;
+    task_key: number;
+    map_index: number;
+    try_number: number;
+    first_line: number;
+    ages: number[];
+    lines: string;
+  };
+  "millrace_engine.mapped_items": {
+    run_key: string;
+    scope_key: number;
+    map_index: number;
+    item: unknown;
+  };
+  "millrace_engine.mapped_tasks": {
+    run_key: string;
+    task_key: number;
+    unfinished: number;
+    states: number;
+  };
+  "millrace_engine.passed_over_runs": {
+    dag_key: number;
+    logical_date: Date;
+    last_logical_date: Date;
+    interval_end: Date;
+    reason: "new" | "paused" | "rescheduled" | "outage";
+    passed_at: Date;
+  };
+  "millrace_engine.past_tries": {
+    run_key: string;
+    task_key: number;
+    map_index: number;
+    try_number: number;
+    version_key: number;
+    state:
+      | "none"
+      | "queued"
+      | "running"
+      | "deferred"
+      | "up_for_retry"
+      | "restarting"
+      | "success"
+      | "failed"
+      | "upstream_failed"
+      | "skipped";
+    process_key: number;
+    start_date: Date;
+    end_date: Date;
+    error: string | null;
+  };
+  "millrace_engine.plan_alarms": {
+    due_at: Date;
+  };
+  "millrace_engine.planned_runs": {
+    dag_key: number;
+    logical_date: Date;
+    interval_end: Date;
+    run_at: Date;
+    previous_start: Date | null;
+    last_logical_date: Date | null;
+  };
+  "millrace_engine.plans": {
+    dag_key: number;
+    version_key: number;
+    schedule: unknown;
+    catches_up: Generated<boolean>;
+    is_active: boolean;
+    revision: Generated<number>;
+    resumed_at: Date;
+    resume_reason: "new" | "paused" | "rescheduled" | "outage";
+    covered_until: Date | null;
+    passed_logical_date: Date | null;
+    passed_until: Date | null;
+    is_complete: Generated<boolean>;
+    fire_at: Date | null;
+    extend_at: Date | null;
+  };
+  "millrace_engine.processes": {
+    process_key: Generated<number>;
+    role: "worker" | "scheduler";
+    state: Generated<"alive" | "stopped" | "lost">;
+    hostname: string;
+    pid: number;
+    slots: number | null;
+    queues: string[] | null;
+    job_pools: Generated<string[]>;
+    epoch: Generated<number>;
+    lease: Interval;
+    started_at: Date;
+    connected_since: Date;
+    renewed_at: Date;
+    ended_at: Date | null;
+  };
+  "millrace_engine.ready": {
+    run_key: string;
+    rank: string;
+    task_key: number;
+    map_index: number;
+    lane: number[];
+  };
+  "millrace_engine.rendered_fields": {
+    run_key: string;
+    task_key: number;
+    map_index: number;
+    try_number: number;
+    fields: unknown;
+  };
+  "millrace_engine.runs": {
+    run_key: Generated<string>;
+    dag_key: number;
+    version_key: number;
+    backfill_key: number | null;
+    unfinished: Generated<number>;
+    run_type: "manual" | "scheduled" | "backfill" | "asset_triggered";
+    state: Generated<"queued" | "running" | "success" | "failed">;
+    logical_date: Date;
+    data_interval_start: Date | null;
+    data_interval_end: Date | null;
+    queued_at: Date;
+    start_date: Date | null;
+    end_date: Date | null;
+    run_id: string;
+    conf: unknown;
+    error: string | null;
+    note: string | null;
+  };
+  "millrace_engine.schedule_faults": {
+    dag_key: number;
+    stage: "timetable" | "scheduled_run" | "manual_interval";
+    message: string;
+    failed_at: Date;
+  };
+  "millrace_engine.seen_files": {
+    host: string;
+    folder: string;
+    filename: string;
+    reading: unknown;
+    published_ids: string[];
+    refused_ids: string[];
+    seen_at: Date;
+  };
+  "millrace_engine.task_instances": {
+    run_key: string;
+    task_key: number;
+    map_index: Generated<number>;
+    state: Generated<
+      | "none"
+      | "queued"
+      | "running"
+      | "deferred"
+      | "up_for_retry"
+      | "restarting"
+      | "success"
+      | "failed"
+      | "upstream_failed"
+      | "skipped"
+    >;
+    direct_pending: number;
+    required_pending: number;
+    upstream_states: Generated<number>;
+    try_number: Generated<number>;
+    cleared_tries: Generated<number>;
+    is_derived: Generated<boolean>;
+    process_key: number | null;
+    version_key: number | null;
+    first_start_date: Date | null;
+    start_date: Date | null;
+    end_date: Date | null;
+    error: string | null;
+    passed_over: number[] | null;
+    resume: unknown;
+  };
+  "millrace_engine.task_names": {
+    task_key: Generated<number>;
+    dag_key: number;
+    task_id: string;
+  };
+  "millrace_engine.task_notes": {
+    run_key: string;
+    task_key: number;
+    map_index: number;
+    note: string;
+  };
+  "millrace_engine.tasks": {
+    version_key: number;
+    task_key: number;
+    position: number;
+    operator: string;
+    trigger_rule: Generated<
+      | "all_success"
+      | "all_failed"
+      | "all_done"
+      | "all_done_min_one_success"
+      | "all_skipped"
+      | "one_success"
+      | "one_failed"
+      | "one_done"
+      | "none_failed"
+      | "none_failed_min_one_success"
+      | "none_skipped"
+      | "always"
+      | "all_done_setup_success"
+    >;
+    is_empty: Generated<boolean>;
+    priority: Generated<number>;
+    queue: Generated<string>;
+    pool: Generated<string>;
+    pool_slots: Generated<number>;
+    lane: number[];
+    retries: Generated<number>;
+    retry_delay: Generated<Interval>;
+    retry_backoff: Generated<boolean>;
+    max_retry_delay: Interval | null;
+    execution_timeout: Interval | null;
+    needs_fresh_runner: Generated<boolean>;
+    depends_on_past: Generated<boolean>;
+    wait_for_downstream: Generated<boolean>;
+    start_date: Date | null;
+    end_date: Date | null;
+    is_setup: Generated<boolean>;
+    is_teardown: Generated<boolean>;
+    decides_run: Generated<boolean>;
+    scope_key: number | null;
+    expansion: unknown;
+    input_keys: Generated<number[]>;
+    direct_count: Generated<number>;
+    required_count: Generated<number>;
+    callbacks: Generated<string[]>;
+    sla: Interval | null;
+    outlets: Generated<string[]>;
+    max_active_tis_per_dag: number | null;
+    max_active_tis_per_dagrun: number | null;
+    group_id: string | null;
+    owner: string | null;
+    docs: Generated<unknown>;
+  };
+  "millrace_engine.triggered_runs": {
+    run_key: string;
+    task_key: number;
+    map_index: number;
+    request_hash: string;
+    triggered_run_key: string;
+  };
+  "millrace_engine.variables": {
+    key: string;
+    value: string;
+    description: string | null;
+  };
+  "millrace_engine.waits": {
+    run_key: string;
+    task_key: number;
+    map_index: number;
+    dag_key: number;
+    kind: "retry" | "deferral" | "past";
+    due_at: Date | null;
+    watched_dag_id: string | null;
+    watched_run_id: string | null;
+    watched_logical_date: Date | null;
+    watch: unknown;
+  };
+  "millrace_engine.xcoms": {
+    run_key: string;
+    task_key: number;
+    map_index: number;
+    key: string;
+    value: unknown;
+  };
+}
+
+export interface Functions {
+  answer_question: {
+    args: {
+      name: string | null;
+      question: string | null;
+      token?: string | null;
+      run_key?: string | null;
+      task_key?: number | null;
+      map_index?: number | null;
+    };
+    returns: string;
+  };
+  catch_up: {
+    args: {
+      dag_key: number | null;
+    };
+    returns: unknown;
+  };
+  claim_plans: {
+    args: {
+      is_custom: boolean | null;
+      most: number | null;
+    };
+    returns: {
+      dag_key: number | null;
+      version_key: number | null;
+      revision: number | null;
+      schedule: unknown;
+      now_at: Date | null;
+      planned_through: Date | null;
+      settled_until: Date | null;
+      upcoming: number | null;
+    }[];
+  };
+  dag_changed: {
+    args: {
+      dag_key: number | null;
+    };
+    returns: unknown;
+  };
+  delete_pool: {
+    args: {
+      name: string | null;
+    };
+    returns: unknown;
+  };
+  delete_variable: {
+    args: {
+      key: string | null;
+    };
+    returns: unknown;
+  };
+  drop_unused_bundles: { args: Record<string, never>; returns: unknown };
+  emit_asset_event: {
+    args: {
+      uri: string | null;
+      extra?: string | null;
+    };
+    returns: string;
+  };
+  end_process: {
+    args: {
+      process_key: number | null;
+      state: "alive" | "stopped" | "lost" | null;
+    };
+    returns: unknown;
+  };
+  exchange: {
+    args: {
+      worker_key: number | null;
+      epoch: number | null;
+      progress: string | null;
+      results: string | null;
+      run_keys: string[] | null;
+      may_wait: boolean | null;
+      free_slots: number | null;
+      lane_cursor: number[] | null;
+    };
+    returns: {
+      claims: unknown;
+      busy_runs: string[] | null;
+      revoked: string[] | null;
+      next_cursor: number[] | null;
+      call_again: boolean | null;
+    };
+  };
+  files_to_reload: {
+    args: {
+      host: string | null;
+      folder: string | null;
+    };
+    returns: string[];
+  };
+  fire_plans: { args: Record<string, never>; returns: number };
+  next_run_at: {
+    args: {
+      dag_key: number | null;
+    };
+    returns: Date;
+  };
+  pause_dag: {
+    args: {
+      dag_id: string | null;
+    };
+    returns: unknown;
+  };
+  publish_dag: {
+    args: {
+      filename: string | null;
+      bundle_hash: string | null;
+      graph_hash: string | null;
+      graph: string | null;
+      pause_new_dags: boolean | null;
+    };
+    returns: boolean;
+  };
+  publish_files: {
+    args: {
+      host: string | null;
+      folder: string | null;
+      changes: string | null;
+      pause_new_dags: boolean | null;
+    };
+    returns: unknown;
+  };
+  read_log: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      try_number: number | null;
+      map_index?: number | null;
+      after_line?: number | null;
+      max_lines?: number | null;
+    };
+    returns: {
+      line_number: number | null;
+      logged_at: Date | null;
+      line: string | null;
+    }[];
+  };
+  recall_folder: {
+    args: {
+      host: string | null;
+      folder: string | null;
+      gone_folders: string[] | null;
+    };
+    returns: {
+      filename: string | null;
+      reading: unknown;
+    }[];
+  };
+  reconcile_worker: {
+    args: {
+      worker_key: number | null;
+    };
+    returns: {
+      epoch: number | null;
+      held: unknown;
+    };
+  };
+  register_process: {
+    args: {
+      role: "worker" | "scheduler" | null;
+      hostname: string | null;
+      pid: number | null;
+      lease_seconds: number | null;
+      slots?: number | null;
+      queues?: string[] | null;
+    };
+    returns: number;
+  };
+  renew_lease: {
+    args: {
+      process_key: number | null;
+      was_cut_off: boolean | null;
+      job_pools: string[] | null;
+    };
+    returns: {
+      is_alive: boolean | null;
+      sweep_in_ms: number | null;
+    };
+  };
+  request_dags: {
+    args: {
+      dag_keys: number[] | null;
+    };
+    returns: unknown;
+  };
+  set_plan_alarm: {
+    args: {
+      rung?: Date | string | null;
+    };
+    returns: unknown;
+  };
+  set_pool: {
+    args: {
+      name: string | null;
+      slots: number | null;
+      description?: string | null;
+    };
+    returns: unknown;
+  };
+  set_variable: {
+    args: {
+      key: string | null;
+      value: string | null;
+      description?: string | null;
+    };
+    returns: unknown;
+  };
+  store_bundle: {
+    args: {
+      bundle_hash: string | null;
+      filename: string | null;
+      files: string | null;
+      content_hashes: string[] | null;
+      contents: Buffer[] | null;
+      are_text: boolean[] | null;
+    };
+    returns: unknown;
+  };
+  store_intervals: {
+    args: {
+      dag_key: number | null;
+      intervals: string | null;
+      error: string | null;
+    };
+    returns: unknown;
+  };
+  store_plans: {
+    args: {
+      answers: string | null;
+    };
+    returns: unknown;
+  };
+  sweep_leases: {
+    args: {
+      sweeper_key: number | null;
+    };
+    returns: unknown;
+  };
+  trigger_dag: {
+    args: {
+      dag_id: string | null;
+      conf?: string | null;
+      run_id?: string | null;
+      logical_date?: Date | string | null;
+      data_interval_start?: Date | string | null;
+      data_interval_end?: Date | string | null;
+    };
+    returns: string;
+  };
+  unlock_jobs: {
+    args: {
+      job_pools: string[] | null;
+    };
+    returns: unknown;
+  };
+  unpause_dag: {
+    args: {
+      dag_id: string | null;
+    };
+    returns: unknown;
+  };
+  unresolved_runs: {
+    args: {
+      dag_key: number | null;
+    };
+    returns: {
+      version_key: number | null;
+      schedule: unknown;
+      run_keys: string[] | null;
+      logical_dates: Date[] | null;
+    }[];
+  };
+  wake_tasks: {
+    args: {
+      payload: string | null;
+    };
+    returns: unknown;
+  };
+  wake_watchers: {
+    args: {
+      payload: string | null;
+    };
+    returns: unknown;
+  };
+}
+
+export const functionShapes: Record<keyof Functions, [schema: string, shape: "value" | "row" | "rows"]> = {
+  answer_question: ["millrace_engine", "value"],
+  catch_up: ["millrace_engine", "value"],
+  claim_plans: ["millrace_engine", "rows"],
+  dag_changed: ["millrace_engine", "value"],
+  delete_pool: ["millrace", "value"],
+  delete_variable: ["millrace", "value"],
+  drop_unused_bundles: ["millrace_engine", "value"],
+  emit_asset_event: ["millrace", "value"],
+  end_process: ["millrace_engine", "value"],
+  exchange: ["millrace_engine", "row"],
+  files_to_reload: ["millrace_engine", "value"],
+  fire_plans: ["millrace_engine", "value"],
+  next_run_at: ["millrace_engine", "value"],
+  pause_dag: ["millrace", "value"],
+  publish_dag: ["millrace_engine", "value"],
+  publish_files: ["millrace_engine", "value"],
+  read_log: ["millrace", "rows"],
+  recall_folder: ["millrace_engine", "rows"],
+  reconcile_worker: ["millrace_engine", "row"],
+  register_process: ["millrace_engine", "value"],
+  renew_lease: ["millrace_engine", "row"],
+  request_dags: ["millrace_engine", "value"],
+  set_plan_alarm: ["millrace_engine", "value"],
+  set_pool: ["millrace", "value"],
+  set_variable: ["millrace", "value"],
+  store_bundle: ["millrace_engine", "value"],
+  store_intervals: ["millrace_engine", "value"],
+  store_plans: ["millrace_engine", "value"],
+  sweep_leases: ["millrace_engine", "value"],
+  trigger_dag: ["millrace", "value"],
+  unlock_jobs: ["millrace_engine", "value"],
+  unpause_dag: ["millrace", "value"],
+  unresolved_runs: ["millrace_engine", "rows"],
+  wake_tasks: ["millrace_engine", "value"],
+  wake_watchers: ["millrace_engine", "value"],
+};

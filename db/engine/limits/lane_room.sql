@@ -1,0 +1,20 @@
+-- How many more tasks of a lane may start (null: any number), and where in the lane its first full limit ends.
+create or replace function millrace_engine.lane_room(
+  lane integer[], capacities integer[], usage jsonb, out room integer, out full_at integer
+)
+language plpgsql immutable as $$
+declare
+  at integer;
+begin
+  for n in 1 .. cardinality(capacities) loop
+    continue when capacities[n] is null;
+    at := 3 * n - 1;
+    room := least(room, greatest(
+      0, (capacities[n] - coalesce((usage ->> (lane[at] || '/' || lane[at + 1]))::integer, 0)) / lane[at + 2]
+    ));
+    if room = 0 then
+      full_at := at + 2;
+      return;
+    end if;
+  end loop;
+end $$;

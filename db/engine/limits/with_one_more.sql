@@ -1,0 +1,12 @@
+-- The usage after one more task of this lane has started.
+create or replace function millrace_engine.with_one_more(usage jsonb, lane integer[]) returns jsonb
+language plpgsql immutable as $$
+declare
+  name text;
+begin
+  for at in 2 .. cardinality(lane) by 3 loop
+    name := lane[at] || '/' || lane[at + 1];
+    usage := usage || jsonb_build_object(name, coalesce((usage ->> name)::integer, 0) + lane[at + 2]);
+  end loop;
+  return usage;
+end $$;

@@ -1,0 +1,25 @@
+-- Takes one off a run's unfinished tasks for each time that it is listed, and ends those with none left.
+-- The caller holds the runs' locks.
+create or replace function millrace_engine.count_down_runs(run_keys bigint[]) returns void
+language plpgsql as $$
+declare
+  complete bigint[];
+  observed bigint[];
+begin
+  with counted as (
+    update runs r set unfinished = r.unfinished - x.ended
+    from (select k.run_key, count(*) as ended from unnest(run_keys) k (run_key) group by 1) x
+    where r.ctid = (select ctid from runs where run_key = x.run_key)
+    returning r.run_key, r.unfinished, is_observed(r) as is_observed
+  )
+  select array_agg(run_key) filter (where unfinished = 0), array_agg(run_key) filter (where is_observed)
+  into complete, observed
+  from counted;
+
+  if complete is not null then
+    perform end_runs(complete);
+  end if;
+  if observed is not null then
+    perform tell_observers(observed);
+  end if;
+end $$;

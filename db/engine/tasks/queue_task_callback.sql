@@ -1,0 +1,12 @@
+-- Queues the callback for the state that a try has ended in, if the task has one.
+create or replace function millrace_engine.queue_task_callback(change transition, callbacks text[]) returns void
+language plpgsql as $$
+declare
+  event text := case change.state
+    when 'success' then 'success' when 'failed' then 'failure' when 'up_for_retry' then 'retry' when 'skipped' then 'skip'
+  end;
+begin
+  if event = any (callbacks) then
+    perform queue_callback(change.run_key, change.task_key, change.map_index, event);
+  end if;
+end $$;

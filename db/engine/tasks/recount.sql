@@ -1,0 +1,48 @@
+-- Works out all of a run's counters afresh from its tasks' states. An upstream task that the run lacks is ignored.
+-- The caller holds the run's lock.
+create or replace function millrace_engine.recount(run_key bigint) returns void
+language plpgsql as $$
+#variable_conflict use_variable
+declare
+  version_key integer;
+  passing signal;
+begin
+  update runs r set unfinished = (
+    select count(*) from task_instances ti where ti.run_key = run_key and state_bit(ti.state) = 0
+  )
+  where r.run_key = run_key
+  returning r.version_key into version_key;
+
+  update mapped_tasks m set (unfinished, states) = (
+    select count(*) filter (where state_bit(ti.state) = 0), bit_or(state_bit(ti.state))
+    from task_instances ti where ti.run_key = run_key and ti.task_key = m.task_key
+  )
+  where m.run_key = run_key;
+
+  update task_instances ti set (direct_pending, required_pending, upstream_states) = (
+    select count(*) filter (where up.is_pending and e.is_direct),
+      count(*) filter (where up.is_pending and e.is_required),
+      coalesce(bit_or(states_across(up.states, e.is_direct, e.is_setup)), 0)
+    from edges e
+    cross join lateral (
+      select state_bit(u.state) = 0, state_bit(u.state) from task_instances u
+      where u.run_key = run_key and u.task_key = e.upstream_key
+        and u.map_index = case when e.is_per_item then ti.map_index else -1 end
+      union all
+      select m.unfinished > 0, m.states from mapped_tasks m
+      where m.run_key = run_key and m.task_key = e.upstream_key and not e.is_per_item
+      offset 0
+    ) up (is_pending, states)
+    where e.version_key = version_key and e.downstream_key = ti.task_key
+  )
+  where ti.run_key = run_key and ti.state = 'none';
+
+  for passing in
+    select run_key, version_key, unnest(ti.passed_over), ti.map_index, 0, 0, passed_over_bit()
+    from task_instances ti where ti.run_key = run_key and ti.passed_over is not null
+  loop
+    update task_instances ti set upstream_states = ti.upstream_states | passing.states
+    where ti.run_key = run_key and ti.task_key = passing.task_key and ti.state = 'none'
+      and ti.map_index between passing.map_index and coalesce(nullif(passing.map_index, -1), 2147483647);
+  end loop;
+end $$;

@@ -1,0 +1,31 @@
+-- Lets a DAG's tasks go on whose previous run now allows it. Returns false if one's run was locked.
+-- The caller holds the DAG's try-lock; this waits for no lock.
+create or replace function millrace_engine.release_from_past(dag_key integer) returns boolean
+language plpgsql as $$
+#variable_conflict use_variable
+declare
+  held record;
+  run runs;
+  signals signal[];
+  is_done boolean := true;
+begin
+  for held in select distinct w.run_key, w.task_key from waits w where w.kind = 'past' and w.dag_key = dag_key loop
+    select * into run from runs r where r.run_key = held.run_key;
+    continue when run.state = 'queued' or past_blocker(run, held.task_key) is not null;
+    if lock_runs(array[held.run_key], false) <> '{}' then
+      is_done := false;
+      continue;
+    end if;
+
+    with released as (
+      delete from waits w where w.run_key = held.run_key and w.task_key = held.task_key and w.kind = 'past'
+      returning w.map_index
+    )
+    select array_agg((
+      held.run_key, (select r.version_key from runs r where r.run_key = held.run_key), held.task_key, map_index,
+      0, 0, past_met_bit()
+    )::signal) into signals from released;
+    perform propagate('{}', signals);
+  end loop;
+  return is_done;
+end $$;

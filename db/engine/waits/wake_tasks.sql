@@ -1,0 +1,25 @@
+-- The job that ends a run's waits whose time has come, a bounded number at a time. Locks the run.
+create or replace function millrace_engine.wake_tasks(payload json) returns void
+language plpgsql set search_path = millrace_engine, pg_temp set enable_seqscan = off set jit = off as $$
+declare
+  batch_size constant integer := 2000;
+  moment timestamptz := current_moment();
+  target bigint := payload ->> 'runKey';
+  wait waits;
+  woken integer := 0;
+begin
+  if not exists (select from waits w where w.run_key = target and w.due_at <= moment) then
+    return;
+  end if;
+  if lock_runs(array[target], true) <> '{}' then
+    perform try_job_again('wake_tasks', payload);
+    return;
+  end if;
+  for wait in select * from waits w where w.run_key = target and w.due_at <= moment order by w.due_at limit batch_size loop
+    perform end_wait(wait, '{"type": "time"}');
+    woken := woken + 1;
+  end loop;
+  if woken = batch_size then
+    perform add_jobs(array[('wake_tasks', payload, null)::job]);
+  end if;
+end $$;

@@ -1,0 +1,39 @@
+import { writeSync } from "node:fs";
+import { Socket } from "node:net";
+import type { Readable } from "node:stream";
+
+/** Messages are lines of JSON. The child reads them on one descriptor and writes them on another. */
+export const toChildFd = 3;
+export const fromChildFd = 4;
+
+export function readMessages(stream: Readable, onMessage: (message: unknown) => void): void {
+  let unfinished = "";
+  stream.setEncoding("utf8").on("data", (chunk: string) => {
+    const lines = chunk.split("\n");
+    lines[0] = unfinished + (lines[0] ?? "");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) onMessage(JSON.parse(line));
+  });
+}
+
+/** Blocks until all is written, so nothing is lost if the process then exits, crashes or spins. */
+export function writeFully(fd: number, data: string | Uint8Array): void {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  for (let written = 0; written < bytes.length;) {
+    try {
+      written += writeSync(fd, bytes, written);
+    } catch (error) {
+      // A child that shares the descriptor, Node for one, may have made it non-blocking.
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+/** The child's end of spawnGuarded's channel. Returns the function that sends. */
+export function connectToParent(onMessage: (message: unknown) => void): (message: unknown) => void {
+  readMessages(new Socket({ fd: toChildFd, writable: false }), onMessage);
+  return (message) => {
+    writeFully(fromChildFd, `${JSON.stringify(message)}\n`);
+  };
+}

@@ -1,0 +1,106 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import type { Duplex } from "node:stream";
+import { extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { fromChildFd, readMessages, toChildFd } from "./channel.ts";
+import { killTree, markerName } from "./process-tree.ts";
+
+export interface GuardedOptions {
+  cwd: string;
+  nodeOptions?: string[];
+  onMessage(message: unknown): void;
+  /** stdout and stderr, in the order in which they were written. */
+  onOutput(chunk: Buffer): void;
+  /** Called once, after its last message and output, when its whole tree is gone. Such as "exited with code 1". */
+  onEnd(how: string): void;
+}
+
+export interface GuardedChild {
+  pid: number | undefined;
+  send(message: unknown): void;
+  kill(): void;
+}
+
+// The watchdog is a subshell that blocks on descriptor 5, which only the parent holds open. Unlike a handler
+// in the child it works while the child spins, and unlike a thread it costs almost no memory.
+const script = `
+  (read _ <&5; kill -STOP $$; exec "$0" "$1" $$) 3<&- 4<&- >/dev/null 2>&1 &
+  shift
+  exec "$0" "$@" 2>&1 5<&-`;
+
+const withheld = /^(MILLRACE_DATABASE_URL|MILLRACE_SECRET_KEY|PG[A-Z_]+)$/;
+
+/** Source modules end in .ts and built ones in .js, so an entry is named without its ending. */
+function pathOf(entry: URL): string {
+  return fileURLToPath(entry).replace(/\.[jt]s$/, "") + extname(import.meta.url);
+}
+
+/**
+ * Calls back once the event loop has polled again from the start. What a child wrote before it sent a message
+ * is then sure to have been read, although it came on another descriptor.
+ */
+export function afterPendingOutput(callback: () => void): void {
+  setImmediate(() => setImmediate(callback));
+}
+
+/**
+ * Starts a Node process for users' code, without the database's address or the key. Neither it nor anything that
+ * it starts outlives this process. The child talks through `connectToParent`.
+ */
+export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild {
+  const marker = randomUUID();
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !withheld.test(name)));
+  const reaper = pathOf(new URL("reaper", import.meta.url));
+  const nodeArguments = [
+    "--disable-warning=ExperimentalWarning",
+    ...(options.nodeOptions ?? []),
+    pathOf(entry),
+  ];
+  const child = spawn("/bin/sh", ["-c", script, process.execPath, reaper, ...nodeArguments], {
+    cwd: options.cwd,
+    env: { ...env, [markerName]: marker },
+    detached: true,
+    stdio: ["ignore", "pipe", "ignore", "pipe", "pipe", "pipe"],
+  });
+  // Out of descriptors, Node gives no streams and reports an error event.
+  const streams = (child.stdio as unknown as (Duplex | null)[] | undefined) ?? [];
+  let hasEnded = false;
+
+  const kill = (): void => {
+    if (child.pid !== undefined && !hasEnded) killTree(child.pid, marker);
+  };
+  const end = (how: string): void => {
+    if (hasEnded) return;
+    kill();
+    hasEnded = true;
+    afterPendingOutput(() => {
+      for (const stream of streams) stream?.destroy();
+      options.onEnd(how);
+    });
+  };
+
+  // A broken pipe means that the child is gone, which the exit event reports.
+  for (const stream of streams) stream?.on("error", () => undefined);
+  streams[1]?.on("data", (chunk: Buffer) => {
+    options.onOutput(chunk);
+  });
+  const messages = streams[fromChildFd];
+  if (messages) {
+    readMessages(messages, (message) => {
+      options.onMessage(message);
+    });
+  }
+  child.on("error", (error) => {
+    end(`could not start: ${error.message}`);
+  });
+  child.on("exit", (code, signal) => {
+    end(signal ? `was killed by ${signal}` : `exited with code ${String(code)}`);
+  });
+
+  return {
+    pid: child.pid,
+    send: (message) => streams[toChildFd]?.write(`${JSON.stringify(message)}\n`),
+    kill,
+  };
+}
