@@ -1,0 +1,158 @@
+import { fail } from "../errors.ts";
+import { MAX_DEPTH } from "../limits.ts";
+import { markCommands } from "./hazards.ts";
+import { openHeredoc, readHeredocBodies } from "./heredocs.ts";
+import { ASSIGNMENT } from "./programs.ts";
+import { type Command, markArithmetic, type Script, take, type Word } from "./script.ts";
+import { readBracketed, readWord, skipComment } from "./words.ts";
+
+const BLANKS = /(?:[ \t]|\\\n)+/y;
+const REDIRECTION = /(?:\d+|\{\w+\})?(?=[<>])(?![<>]\()|(?=&>)/y;
+const OPENERS = new Set(["if", "then", "elif", "else", "while", "until", "do", "!", "{", "time", "coproc"]);
+const GROUP_STARTS = new Set(["if", "while", "until", "for", "select", "case", "{"]);
+const GROUP_ENDS = new Set(["fi", "done", "esac", "}"]);
+
+/** Finds, for each value in a script, how it is quoted and what bash will do with it. */
+export function scan(source: string): Script {
+  let depth = 0;
+  const script: Script = {
+    source,
+    position: 0,
+    end: source.length,
+    output: source.split(""),
+    slots: [],
+    commands: [],
+    pending: [],
+    heredocs: [],
+    evaluated: new Map(),
+    readSubstitution() {
+      if (++depth > MAX_DEPTH) fail(`the command's substitutions are nested more than ${MAX_DEPTH} deep`);
+      const outer = script.pending.splice(0);
+      readCommands(script, true);
+      script.pending.unshift(...outer);
+      depth--;
+    },
+  };
+  readCommands(script, false);
+  markCommands(script);
+  return script;
+}
+
+/** Skips what separates words. Returns whether it passed the end of a line. */
+function skipGaps(script: Script, inSubstitution: boolean): boolean {
+  let passedLine = false;
+  while (script.position < script.end) {
+    if (take(script, /\n/y)) {
+      passedLine = true;
+      readHeredocBodies(script, inSubstitution);
+    } else if (!take(script, BLANKS) && !skipComment(script)) break;
+  }
+  return passedLine;
+}
+
+function readCommands(script: Script, inSubstitution: boolean): void {
+  const begin = (): Command => {
+    const fresh = { words: [], inputs: [] };
+    script.commands.push(fresh);
+    return fresh;
+  };
+  let command = begin();
+  /** The open subshells and compound commands, each with the index of its first command. */
+  const groups: { opener: string; start: number }[] = [];
+  /** A pipe takes the output of every command from this index on. */
+  let groupStart: number | undefined;
+  const endCommand = (): void => {
+    command = begin();
+    groupStart = undefined;
+  };
+
+  for (;;) {
+    if (skipGaps(script, inSubstitution) && (command.words.length > 0 || groupStart !== undefined))
+      endCommand();
+    if (script.position >= script.end) return;
+    if (take(script, REDIRECTION) !== undefined) readRedirection(script, command);
+    else if (take(script, /(?=\(\()/y) !== undefined) {
+      markArithmetic(script, readBracketed(script, "verbatim"));
+      endCommand();
+    } else if (take(script, /\([ \t]*\)/y)) endCommand();
+    else if (take(script, /\(/y)) {
+      endCommand();
+      groups.push({ opener: "(", start: script.commands.length - 1 });
+    } else if (take(script, /\)/y)) {
+      if (inSubstitution && !groups.some(({ opener }) => opener === "(")) return;
+      endCommand();
+      groupStart = groups.pop()?.start;
+    } else if (take(script, /;;&?|;&/y)) {
+      readPatterns(script, inSubstitution);
+      endCommand();
+    } else if (take(script, /&&|\|\||[;&]/y)) endCommand();
+    else if (take(script, /\|&?/y)) {
+      const sources = groupStart === undefined ? [command] : script.commands.slice(groupStart);
+      endCommand();
+      for (const source of sources) source.pipedTo ??= command;
+    } else {
+      const word = readWord(
+        script,
+        command.words.every(({ source }, index) => index < 100 && ASSIGNMENT.test(source)),
+      );
+      const keyword = command.words.length === 0 ? word.source : "";
+      if (GROUP_STARTS.has(keyword)) groups.push({ opener: keyword, start: script.commands.length - 1 });
+      if (GROUP_ENDS.has(keyword)) groupStart = groups.pop()?.start;
+      else if (keyword === "[[") readConditional(script, inSubstitution);
+      else if (keyword === "case" || keyword === "function") {
+        readHeader(script, keyword, inSubstitution);
+        endCommand();
+      } else if (!OPENERS.has(keyword)) command.words.push(word);
+    }
+  }
+}
+
+function readRedirection(script: Script, command: Command): void {
+  const operator = take(script, /(?:<<<|<<-?|&>>?|>>|[<>][&|]|<>|[<>])(?:[ \t]|\\\n)*/y) ?? "";
+  if (/^<<(?!<)/.test(operator)) return openHeredoc(script, command, operator);
+  const target = readWord(script);
+  if (operator.startsWith("<<<") || /^<\(/.test(target.source)) command.inputs.push(target);
+  // Bash expands the word after >& a second time when it is no descriptor.
+  if (operator[1] === "&")
+    for (const slot of target.allSlots) slot.hazards.push({ place: "the target of >&", allows: "words" });
+}
+
+/** Reads a function's name, or the `WORD in PATTERN)` that starts a case. */
+function readHeader(script: Script, keyword: string, inSubstitution: boolean): void {
+  skipGaps(script, inSubstitution);
+  const { allSlots } = readWord(script);
+  if (keyword === "function") {
+    for (const slot of allSlots) slot.hazards.push({ place: "a function's name", allows: "numbers" });
+    return;
+  }
+  skipGaps(script, inSubstitution);
+  take(script, /in/y);
+  readPatterns(script, inSubstitution);
+}
+
+/** The `)` after a case's patterns closes nothing. */
+function readPatterns(script: Script, inSubstitution: boolean): void {
+  skipGaps(script, inSubstitution);
+  if (take(script, /(?=esac(?![^\s;&|<>)]))/y) !== undefined) return;
+  while (script.position < script.end && !take(script, /\)/y)) {
+    if (!take(script, /[ \t\n(|;&<>]|\\\n/y)) readWord(script);
+  }
+}
+
+/** Inside `[[ ]]` the shell's operators mean other things, and some comparisons are arithmetic. */
+function readConditional(script: Script, inSubstitution: boolean): void {
+  const words: Word[] = [];
+  for (skipGaps(script, inSubstitution); script.position < script.end; skipGaps(script, inSubstitution)) {
+    if (take(script, /[()<>&|;]/y)) continue;
+    const word = readWord(script);
+    if (word.source === "]]") break;
+    words.push(word);
+  }
+  const isNumeric = (word: Word | undefined): boolean => /^-(eq|ne|lt|le|gt|ge)$/.test(word?.source ?? "");
+  for (const [index, word] of words.entries()) {
+    const before = words[index - 1];
+    if (isNumeric(before) || isNumeric(words[index + 1]) || before?.source === "-v")
+      markArithmetic(script, word);
+    else for (const slot of word.slots.keys()) slot.needsQuotes = true;
+  }
+}

@@ -1,0 +1,84 @@
+import { TemplateError } from "../errors.ts";
+import { HOLE, type Piece, skeletonOf } from "../fragment.ts";
+import { scan } from "./commands.ts";
+import { protectDelimiters } from "./heredocs.ts";
+import type { Hazard, Slot } from "./script.ts";
+
+const NUMBER_OR_DATE = /^(-?\d+(\.\d+)?(e[-+]\d+)?|\d[\d:/-]*([T ]\d[\d:]*(\.\d+)?(Z|[-+][\d:]+)?)?)$/;
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.:+-]*$/u;
+const WORD = /^([\p{L}\p{N}_./][\p{L}\p{N}_.:+/@-]*)?$/u;
+const NEEDS_NO_QUOTES = /^(?!(do|in|esac)$)(?!.*\.\.)[\w@%+:./-]+$/;
+
+function tolerates({ allows }: Hazard, text: string): boolean {
+  if (allows === "nothing") return false;
+  return (
+    NUMBER_OR_DATE.test(text) ||
+    (allows === "names" ? NAME.test(text) : allows === "words" && WORD.test(text))
+  );
+}
+
+/** A heredoc drops a backslash before a line end even inside the quotes of a substitution, so the two are parted. */
+function insideSingleQuotes(text: string): string {
+  return text
+    .replace(/\\(?=\n|$)/g, "\\\0")
+    .replaceAll("'", "'\\''")
+    .replaceAll("\0", "''");
+}
+
+function quote(text: string, slot: Slot, source: string): string {
+  switch (slot.quoting) {
+    case "bare": {
+      // Digits just before a redirection would name a file descriptor.
+      const standsOut =
+        slot.needsQuotes ?? (slot.hazards.length === 0 && /[<>]/.test(source.charAt(slot.index + 1)));
+      return NEEDS_NO_QUOTES.test(text) && !standsOut ? text : `'${insideSingleQuotes(text)}'`;
+    }
+    case "single":
+      return insideSingleQuotes(text);
+    case "ansi":
+      // Leaving the quotes also ends an unfinished escape, such as \x4, before the value.
+      return `''${insideSingleQuotes(text)}'$'`;
+    case "double":
+      return text.replace(/[\\$`"]/g, "\\$&");
+    case "heredoc":
+      return text.replace(/[\\$`]/g, "\\$&");
+    case "comment":
+      return text.replace(/[\n\\]/g, " ");
+    case "verbatim":
+      return text;
+  }
+}
+
+/** The message leaves the value out, since it may be a secret. */
+function refuse(reason: string, line: number): never {
+  throw new TemplateError("UnsafeValueError", reason, line);
+}
+
+/** Writes a bash script in which each value is exactly its text, or refuses. */
+export function writeBash(pieces: Piece[]): string {
+  const withNul = pieces.find(({ text }) => text.includes(HOLE));
+  if (withNul)
+    refuse("a bash command can't hold a NUL character; encode the value, or pass it in a file", withNul.line);
+  const values = pieces.filter(({ isCode }) => !isCode);
+  if (values.length === 0) return skeletonOf(pieces);
+
+  const script = scan(skeletonOf(pieces));
+  const slots = new Map(script.slots.map((slot) => [slot.index, slot]));
+  let index = -1;
+  for (const { text, line } of values) {
+    index = script.source.indexOf(HOLE, index + 1);
+    const slot =
+      slots.get(index) ?? refuse("can't tell how bash will read this value; pass it in `env`", line);
+    const hazard = slot.hazards.find((candidate) => !tolerates(candidate, text));
+    if (hazard) {
+      refuse(
+        `this value can't be kept as text in ${hazard.place}. Only plain values, such as numbers and dates, go in there. ` +
+          `Pass it with env: { NAME: "{{ ... }}" } and write "$NAME", or add | raw if it is meant to be code`,
+        line,
+      );
+    }
+    script.output[index] = quote(text, slot, script.source);
+  }
+  protectDelimiters(script);
+  return script.output.join("");
+}
