@@ -1,0 +1,16 @@
+import type { TaskNode } from "../definition.ts";
+import { DagError, type Site } from "../site.ts";
+
+/** Runs a check, and puts what it throws at the author's line. */
+export function blaming<Result>(subject: string, site: Site, check: () => Result): Result {
+  try {
+    return check();
+  } catch (error) {
+    if (error instanceof DagError) throw error;
+    throw new DagError(`${subject}: ${error instanceof Error ? error.message : String(error)}`, site);
+  }
+}
+
+export function blamingTask<Result>(task: TaskNode, check: () => Result): Result {
+  return blaming(`Task ${JSON.stringify(task.id)} of DAG "${task.dag.dagId}"`, task.site, check);
+}

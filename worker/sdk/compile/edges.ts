@@ -1,0 +1,68 @@
+import type { DagDefinition, TaskNode } from "../definition.ts";
+import type { GraphEdge } from "../graph.ts";
+import { producersOf } from "../mapping.ts";
+import { settingsOf } from "../settings.ts";
+import { DagError } from "../site.ts";
+
+const MOST_EDGES = 1_000_000;
+
+function reach(
+  starts: TaskNode[],
+  direction: "upstream" | "downstream",
+  admits: (task: TaskNode) => boolean,
+): Set<TaskNode> {
+  const reached = new Set(starts);
+  for (const task of reached) for (const next of task[direction].keys()) if (admits(next)) reached.add(next);
+  return reached;
+}
+
+/** As in Airflow: the tasks between a setup and its teardowns, or all that follow it when it has none. */
+function tasksRelyingOn(setup: TaskNode, positions: Map<TaskNode, number>): TaskNode[] {
+  const teardowns = [...setup.downstream.keys()].filter((task) => task.isTeardown);
+  const isLater = (task: TaskNode): boolean => positions.get(task)! > positions.get(setup)!;
+  const beforeTeardown = teardowns.length > 0 ? reach(teardowns, "upstream", isLater) : undefined;
+  const covered = reach([setup], "downstream", (task) => beforeTeardown?.has(task) ?? true);
+  return [...covered].filter(
+    (task) => task !== setup && !task.isTeardown && settingsOf(task).triggerRule !== "always",
+  );
+}
+
+/** One edge for each pair, in order of the upstream task's definition. `sorted` has upstream tasks first. */
+export function compileEdges({ dagId, site, tasks }: DagDefinition, sorted: TaskNode[]): GraphEdge[] {
+  const edges = new Map(tasks.map((task) => [task, new Map<TaskNode, GraphEdge>()]));
+  let count = 0;
+
+  function add(upstream: TaskNode, downstream: TaskNode, flags: Partial<GraphEdge>): void {
+    const outgoing = edges.get(upstream)!;
+    const edge = outgoing.get(downstream) ?? {
+      upstreamId: upstream.id,
+      downstreamId: downstream.id,
+      isDirect: false,
+      isRequired: false,
+      isSetup: false,
+      isPerItem: upstream.scope !== null && upstream.scope === downstream.scope,
+      label: null,
+    };
+    if (!outgoing.has(downstream) && ++count > MOST_EDGES) {
+      const advice = "Put an empty() task between lists of tasks that all depend on each other.";
+      throw new DagError(
+        `DAG "${dagId}" has more than ${MOST_EDGES} edges, which is the limit. ${advice}`,
+        site,
+      );
+    }
+    outgoing.set(downstream, Object.assign(edge, flags));
+  }
+
+  for (const task of tasks) {
+    for (const [next, label] of task.downstream) {
+      add(task, next, { isDirect: true, isSetup: task.isSetup && next.isTeardown, label });
+    }
+  }
+  const positions = new Map(sorted.map((task, position) => [task, position]));
+  for (const task of tasks) {
+    for (const producer of producersOf(task.scope?.list)) add(producer, task, { isRequired: true });
+    if (!task.isSetup) continue;
+    for (const work of tasksRelyingOn(task, positions)) add(task, work, { isRequired: true, isSetup: true });
+  }
+  return [...edges.values()].flatMap((outgoing) => [...outgoing.values()]);
+}

@@ -1,0 +1,92 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { DateTime } from "luxon";
+import type { Resume, RunBrief } from "./attempt.ts";
+import type { Asset, Moment } from "./schedule.ts";
+
+export interface PullOptions {
+  /** One item of a mapped task, in place of the list of them all. */
+  mapIndex?: number;
+  dagId?: string;
+  includePriorDates?: boolean;
+}
+
+export interface RunRequest {
+  dagId: string;
+  conf?: Record<string, unknown>;
+  runId?: string;
+  logicalDate?: Moment;
+  /** What to do when the run id is taken. Default: "fail". */
+  ifExists?: "fail" | "clear" | "keep";
+}
+
+/** What a running task knows and can ask for. Its dates are in UTC. */
+export interface Context<Params = Record<string, unknown>> {
+  readonly dagId: string;
+  readonly runId: string;
+  readonly runType: RunBrief["runType"];
+  readonly taskId: string;
+  /** -1 unless the task is mapped. */
+  readonly mapIndex: number;
+  readonly tryNumber: number;
+  readonly owner: string;
+  readonly logicalDate: DateTime;
+  readonly dataIntervalStart: DateTime;
+  readonly dataIntervalEnd: DateTime;
+  /** The logical date in UTC, as 2021-01-31. */
+  readonly ds: string;
+  /** The same in the DAG's zone. */
+  readonly localDs: string;
+  readonly timezone: string;
+  /** The database's time when this try started or resumed. */
+  readonly now: DateTime;
+  /** When the first try since the last clear started. */
+  readonly firstStartedAt: DateTime;
+  /** The DAG's params, then the task's, then the run's conf. */
+  readonly params: Params;
+  readonly conf: Record<string, unknown>;
+  /** Aborts shortly before the task is killed. */
+  readonly signal: AbortSignal;
+  readonly logUrl: string;
+  /** Set when the task goes on after `defer()`. */
+  readonly resume: Resume | null;
+  readonly downstreamTaskIds: string[];
+  /** Rejects when the variable is not set and there is no fallback. */
+  readonly variable: (key: string, fallback?: string) => Promise<string>;
+  readonly xcomPush: (key: string, value: unknown) => Promise<void>;
+  /** Undefined when there is none. */
+  readonly xcomPull: <Value = unknown>(
+    taskId: string,
+    key?: string,
+    options?: PullOptions,
+  ) => Promise<Value | undefined>;
+  /** With "bash", values are quoted for where they stand in the command. */
+  readonly render: (template: string, language?: "text" | "bash") => Promise<string>;
+  /** Attaches data to the event that this task's success gives one of its outlets. */
+  readonly setOutletExtra: (outlet: Asset, extra: Record<string, unknown>) => void;
+  /** The events that started an asset-triggered run. */
+  readonly triggeringAssetEvents: () => Promise<{ uri: string; extra: unknown; timestamp: DateTime }[]>;
+  /** Whether no later interval of the DAG's schedule has ended yet. */
+  readonly isLatest: () => Promise<boolean>;
+  readonly triggerRun: (request: RunRequest) => Promise<{ runId: string; existed: boolean }>;
+}
+
+export interface CallbackContext extends Context {
+  readonly state: string | null;
+  readonly error: string | null;
+}
+
+export interface DagCallbackContext extends Omit<CallbackContext, "taskId"> {
+  readonly taskId: null;
+}
+
+export const runningContext = new AsyncLocalStorage<Context>();
+
+/** The context of the task or callback that is running. */
+export function context(): Context {
+  const current = runningContext.getStore();
+  if (current) return current;
+  throw new Error(
+    "context() works only while a task runs, and a DAG's body runs at load. " +
+      'Call it inside a task\'s function, or use a template such as "{{ ds }}" in an option.',
+  );
+}

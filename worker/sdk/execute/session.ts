@@ -1,0 +1,171 @@
+// The context of one attempt or callback. Whatever costs time is made when it is first read.
+import { DateTime } from "luxon";
+import type { AttemptBrief, Host } from "../attempt.ts";
+import type { Context, PullOptions, RunRequest } from "../context.ts";
+import type { DagDefinition, Values } from "../definition.ts";
+import { encodeJson, preview, storableText } from "../json.ts";
+import { schemaOf } from "../params.ts";
+import { readMoment } from "../schedule/moments.ts";
+import { ownerOf } from "../settings.ts";
+import type { Plan } from "./plan.ts";
+import { render } from "./templates.ts";
+
+const LONGEST_KEY = 512;
+
+export interface Session {
+  definition: DagDefinition;
+  /** Absent in a callback of the DAG itself. */
+  plan: Plan | undefined;
+  brief: AttemptBrief;
+  host: Host;
+  context: Context;
+  /** Pushes, which must be stored before the task ends even if it didn't await them. */
+  pushes: Promise<unknown>[];
+  assetExtras?: Values;
+}
+
+export function utc(iso: string): DateTime {
+  return DateTime.fromISO(iso, { zone: "utc" });
+}
+
+function checkKey(subject: string, key: unknown): void {
+  if (typeof key === "string" && key !== "" && key.length <= LONGEST_KEY && storableText(key) === key) return;
+  throw new TypeError(
+    `${subject} must be text of 1 to ${LONGEST_KEY} characters, with no NUL. It is ${preview(key)}.`,
+  );
+}
+
+function paramsOf({ definition, plan, brief }: Session): Values {
+  const declared = Object.entries(definition.options.params ?? {}).flatMap(([name, param]) => {
+    const value = schemaOf(param).default;
+    return value === undefined ? [] : [[name, value] as const];
+  });
+  return structuredClone({ ...Object.fromEntries(declared), ...plan?.settings.params, ...brief.conf });
+}
+
+export async function lookUpVariable(host: Host, key: string): Promise<string | undefined> {
+  checkKey("A variable's key", key);
+  return (await host.ask("variable", { key })).value ?? undefined;
+}
+
+async function readVariable(host: Host, key: string, fallback?: string): Promise<string> {
+  const value = (await lookUpVariable(host, key)) ?? fallback;
+  if (value !== undefined) return value;
+  throw new Error(
+    `The variable "${key}" is not set. Set it with: millrace variables set ${key} VALUE, or give a fallback.`,
+  );
+}
+
+function push(session: Session, key: string, value: unknown): Promise<void> {
+  checkKey("An XCom's key", key);
+  const stored = session.host
+    .ask("xcom_push", { key, value: encodeJson(value, `The XCom "${key}"`) })
+    .then(() => undefined);
+  stored.catch(() => undefined);
+  session.pushes.push(stored);
+  return stored;
+}
+
+async function pull(
+  session: Session,
+  taskId: string,
+  key = "return_value",
+  options: PullOptions = {},
+): Promise<unknown> {
+  checkKey("The task id of xcomPull()", taskId);
+  checkKey("An XCom's key", key);
+  await Promise.allSettled(session.pushes);
+  return (await session.host.ask("xcom", { ...options, taskId, key })).value;
+}
+
+function setOutletExtra(session: Session, uri: string, extra: Values): void {
+  if (!session.plan?.settings.outlets?.some((outlet) => outlet.uri === uri)) {
+    throw new Error(`${preview(uri)} is not an outlet of this task. Add its asset to the task's outlets.`);
+  }
+  const copy: unknown = JSON.parse(encodeJson(extra, `The extra of asset "${uri}"`));
+  session.assetExtras = { ...session.assetExtras, [uri]: copy };
+}
+
+async function triggerRun(
+  { host, context }: Session,
+  request: RunRequest,
+): ReturnType<Context["triggerRun"]> {
+  const { dagId, conf, runId, logicalDate, ifExists = "fail" } = request;
+  checkKey("The id of the DAG to trigger", dagId);
+  if (runId != null) checkKey("The id of the run to trigger", runId);
+  return host.ask("trigger_run", {
+    dagId,
+    ...(conf != null && { conf: encodeJson(conf, "The conf") }),
+    ...(runId != null && { runId }),
+    ...(logicalDate != null && { logicalDate: readMoment("logicalDate", logicalDate, context.timezone) }),
+    ifExists,
+  });
+}
+
+export function openSession(
+  definition: DagDefinition,
+  plan: Plan | undefined,
+  brief: AttemptBrief,
+  host: Host,
+): Session {
+  const timezone = definition.options.timezone?.trim() ?? "UTC";
+  let params: Values | undefined;
+  const context: Context = {
+    dagId: brief.dagId,
+    runId: brief.runId,
+    runType: brief.runType,
+    taskId: brief.taskId,
+    mapIndex: brief.mapIndex,
+    tryNumber: brief.tryNumber,
+    owner: plan?.settings.owner ?? ownerOf(definition),
+    timezone,
+    conf: brief.conf,
+    resume: brief.resume,
+    get logicalDate() {
+      return utc(brief.logicalDate);
+    },
+    get dataIntervalStart() {
+      return utc(brief.dataIntervalStart);
+    },
+    get dataIntervalEnd() {
+      return utc(brief.dataIntervalEnd);
+    },
+    get now() {
+      return utc(brief.now);
+    },
+    get firstStartedAt() {
+      return utc(brief.firstStartedAt);
+    },
+    get ds() {
+      return utc(brief.logicalDate).toISODate() ?? "";
+    },
+    get localDs() {
+      return utc(brief.logicalDate).setZone(timezone).toISODate() ?? "";
+    },
+    get params() {
+      return (params ??= paramsOf(session));
+    },
+    get signal() {
+      return host.signal;
+    },
+    get logUrl() {
+      return host.logUrl;
+    },
+    get downstreamTaskIds() {
+      return Array.from(plan?.task.downstream.keys() ?? [], (task) => task.id);
+    },
+    variable: (key, fallback) => readVariable(host, key, fallback),
+    xcomPush: (key, value) => push(session, key, value),
+    xcomPull: (taskId, key, options) => pull(session, taskId, key, options) as Promise<never>,
+    render: (template, language = "text") => render(session, template, language),
+    setOutletExtra: (outlet, extra) => setOutletExtra(session, outlet.uri, extra),
+    triggeringAssetEvents: async () => {
+      const { events } = await host.ask("asset_events", {});
+      return events.map((event) => ({ ...event, timestamp: utc(event.timestamp) }));
+    },
+    isLatest: async () => (await host.ask("is_latest", {})).isLatest,
+    triggerRun: (request) => triggerRun(session, request),
+  };
+  const session: Session = { definition, plan, brief, host, context, pushes: [] };
+  return session;
+}

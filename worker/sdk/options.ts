@@ -1,0 +1,96 @@
+import type { Duration, DurationLikeObject } from "luxon";
+import type { CallbackContext, DagCallbackContext } from "./context.ts";
+import type { Docs, TriggerRule } from "./graph.ts";
+import type { Asset, Moment, ScheduleOptions } from "./schedule.ts";
+
+/** Such as `{ minutes: 5 }`. A bare number is refused, since its unit would be a guess. */
+export type Span = DurationLikeObject | Duration;
+
+export type Callbacks<Given> = ((context: Given) => unknown) | readonly ((context: Given) => unknown)[];
+
+/** What every task takes. Its own options come before its groups' and its DAG's `defaults`; null undoes a default. */
+export interface TaskOptions extends Docs {
+  owner?: string;
+  /** Tries after the first. Default: 0. */
+  retries?: number;
+  /** Default: 5 minutes. */
+  retryDelay?: Span;
+  retryExponentialBackoff?: boolean;
+  maxRetryDelay?: Span | null;
+  /** A try that runs longer is killed, with all its processes. */
+  executionTimeout?: Span | null;
+  /** Default: "all_success". */
+  triggerRule?: TriggerRule;
+  pool?: string;
+  poolSlots?: number;
+  priorityWeight?: number;
+  /** Whose weights are added to this task's. Default: "downstream". */
+  weightRule?: "downstream" | "upstream" | "absolute";
+  queue?: string;
+  dependsOnPast?: boolean;
+  waitForDownstream?: boolean;
+  startDate?: Moment | null;
+  endDate?: Moment | null;
+  /** How many instances may run at once across all runs. */
+  maxActiveTisPerDag?: number | null;
+  /** How many mapped instances may run at once in one run. */
+  maxActiveTisPerDagrun?: number | null;
+  /** Laid over the DAG's params, and under the run's conf. */
+  params?: Record<string, unknown>;
+  /** Assets that a success updates. */
+  outlets?: readonly Asset[];
+  /** "fresh" runs each try in a new process, so no module state is left from another task. */
+  isolation?: "shared" | "fresh";
+  /** False drops the result. */
+  doXcomPush?: boolean;
+  /** Also pushes each field of the result as an XCom of its own. */
+  multipleOutputs?: boolean;
+  sla?: Span | null;
+  onSuccess?: Callbacks<CallbackContext> | null;
+  onFailure?: Callbacks<CallbackContext> | null;
+  onRetry?: Callbacks<CallbackContext> | null;
+  onSkipped?: Callbacks<CallbackContext> | null;
+  onSlaMiss?: Callbacks<CallbackContext> | null;
+}
+
+export interface DagOptions<Params = Record<string, unknown>> extends ScheduleOptions, Docs {
+  /** Default: 16. */
+  maxActiveRuns?: number;
+  /** How many of its tasks may run at once. Default: no limit. */
+  maxActiveTasks?: number;
+  /** A run that takes longer fails. */
+  runTimeout?: Span;
+  pausedOnCreation?: boolean;
+  /** Default values, or `param()` schemas. A run's conf overrides them. */
+  params?: Params;
+  /** Options for each of its tasks. */
+  defaults?: TaskOptions;
+  owner?: string;
+  tags?: readonly string[];
+  description?: string;
+  /** Globs of data files to store with the DAG's code. */
+  files?: readonly string[];
+  /** Values and functions that templates can name. */
+  userDefinedMacros?: Record<string, unknown>;
+  userDefinedFilters?: Record<string, (...args: never[]) => unknown>;
+  onSuccess?: Callbacks<DagCallbackContext>;
+  onFailure?: Callbacks<DagCallbackContext>;
+  /** For tasks that have an `sla` and no `onSlaMiss` of their own. */
+  onSlaMiss?: Callbacks<CallbackContext>;
+}
+
+export interface GroupOptions {
+  /** Options for each task inside, laid over the enclosing defaults. */
+  defaults?: TaskOptions;
+  /** False leaves the ids inside as they are written. */
+  prefixGroupId?: boolean;
+  tooltip?: string;
+}
+
+/** `over` laid on `under`. Undefined changes nothing, and params are merged by name. */
+export function mergeOptions<Options extends TaskOptions>(under: TaskOptions, over: Options): Options {
+  const given = Object.entries(over).filter(([, value]) => value !== undefined);
+  const merged = { ...under, ...Object.fromEntries(given) } as Options;
+  if (under.params && over.params) merged.params = { ...under.params, ...over.params };
+  return merged;
+}

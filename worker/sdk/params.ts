@@ -1,0 +1,57 @@
+import type { ParamType } from "./graph.ts";
+
+export const SCHEMA = Symbol("schema");
+declare const VALUE: unique symbol;
+
+export interface ParamSchema {
+  /** Without one, every run's conf must give the param. */
+  default?: unknown;
+  type?: ParamType | readonly ParamType[];
+  /** The choices. */
+  enum?: readonly unknown[];
+  minimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  title?: string;
+  description?: string;
+}
+
+export interface Param<Value = unknown> {
+  readonly [SCHEMA]: ParamSchema;
+  readonly [VALUE]?: () => Value;
+}
+
+interface TypesByName {
+  string: string;
+  number: number;
+  integer: number;
+  boolean: boolean;
+  array: unknown[];
+  object: Record<string, unknown>;
+  null: null;
+}
+
+type ValueOf<Schema> = Schema extends { enum: readonly (infer Choice)[] }
+  ? Choice
+  : Schema extends { type: (infer Name extends ParamType) | readonly (infer Name extends ParamType)[] }
+    ? TypesByName[Name]
+    : unknown;
+
+export type ParamValues<Params> = {
+  [Name in keyof Params]: Params[Name] extends Param<infer Value> ? Value : Params[Name];
+};
+
+/** A param whose value in a run's conf is checked, however the run is triggered. */
+export function param<const Schema extends ParamSchema>(schema: Schema): Param<ValueOf<Schema>> {
+  return { [SCHEMA]: schema };
+}
+
+export function isParam(value: unknown): value is Param {
+  return typeof value === "object" && value !== null && SCHEMA in value;
+}
+
+/** A plain value is a param's default. */
+export function schemaOf(declared: unknown): ParamSchema {
+  return isParam(declared) ? declared[SCHEMA] : { default: declared };
+}

@@ -1,0 +1,41 @@
+// A recorded task's options with its defaults applied, as both the compiler and the runner read them.
+import type { CallbackEvent } from "./attempt.ts";
+import type { CallbackContext } from "./context.ts";
+import type { DagDefinition, TaskNode, Values } from "./definition.ts";
+import { mergeOptions, type TaskOptions } from "./options.ts";
+
+const CALLBACK_OPTIONS = {
+  success: "onSuccess",
+  failure: "onFailure",
+  retry: "onRetry",
+  skip: "onSkipped",
+  sla_miss: "onSlaMiss",
+} as const satisfies Record<CallbackEvent, keyof TaskOptions>;
+
+export const CALLBACK_EVENTS = Object.keys(CALLBACK_OPTIONS) as CallbackEvent[];
+
+export function ownerOf({ options }: DagDefinition): string {
+  return options.owner ?? options.defaults?.owner ?? "millrace";
+}
+
+export function settingsOf(task: TaskNode): TaskOptions & { owner: string } {
+  const inherited = { onSlaMiss: task.dag.options.onSlaMiss, ...task.defaults };
+  const settings = mergeOptions(inherited, task.options);
+  return { ...settings, owner: settings.owner ?? ownerOf(task.dag) };
+}
+
+/** The options that belong to the task's operator. */
+export function operatorOptionsOf({ behaviour, options }: TaskNode): Values {
+  return Object.fromEntries(
+    Object.keys(behaviour.options).flatMap((name) =>
+      options[name] === undefined ? [] : [[name, options[name]]],
+    ),
+  );
+}
+
+export function callbacksFor(
+  event: CallbackEvent,
+  options: object,
+): ((context: CallbackContext) => unknown)[] {
+  return [(options as TaskOptions)[CALLBACK_OPTIONS[event]] ?? []].flat();
+}
