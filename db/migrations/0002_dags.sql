@@ -1,3 +1,57 @@
+-- The bytes of every stored file, once however many bundles hold it.
+create table contents (
+  content_hash text collate "C" primary key,
+  is_text boolean not null,
+  content bytea not null
+);
+
+-- A DAG file's code with all that it needs, named by the hash of those. The file's DAGs share it.
+create table bundles (
+  bundle_hash text collate "C" primary key constraint hash_is_a_safe_folder_name check (bundle_hash ~ '^[0-9a-f]+$'),
+  -- Here and below, relative to the DAGs folder.
+  filename text not null,
+  stored_at timestamptz not null
+);
+
+-- code: what runners evaluate. source: what the author wrote. data: what is unpacked for tasks.
+create type file_role as enum ('code', 'source', 'data');
+
+create table bundle_files (
+  bundle_hash text collate "C" not null references bundles on delete cascade,
+  role file_role not null,
+  path text not null,
+  content_hash text collate "C" not null references contents,
+  is_executable boolean not null,
+  primary key (bundle_hash, role, path),
+  constraint data_stays_in_its_folder check (role <> 'data' or path !~ '^/|(^|/)\.')
+);
+
+create index on bundle_files (content_hash);
+
+-- What the schedulers of one machine last published from one folder. They publish only what differs from it.
+create table seen_files (
+  host text not null,
+  folder text not null,
+  filename text not null,
+  -- The JSON of a Reading (worker/loader/reading.ts).
+  reading json not null,
+  published_ids text[] not null,
+  -- The DAG ids that another file held.
+  refused_ids text[] not null,
+  seen_at timestamptz not null,
+  primary key (folder, host, filename)
+);
+
+create table import_errors (
+  filename text primary key,
+  message text not null,
+  -- The file that `line` is in, which may be one that `filename` imports.
+  source text,
+  line integer,
+  stack text,
+  reported_at timestamptz not null
+);
+
 create table dags (
   dag_key integer generated always as identity primary key,
   dag_id text not null unique,
@@ -7,8 +61,12 @@ create table dags (
   -- Its file no longer defines it: it stops firing and keeps its history.
   is_removed boolean not null default false,
   max_active_runs integer not null default 16 constraint some_run_may_start check (max_active_runs > 0),
-  created_at timestamptz not null
+  created_at timestamptz not null,
+  -- The file that holds the id, or last held it.
+  filename text
 );
+
+create index on dags (filename);
 
 create table dag_versions (
   version_key integer generated always as identity primary key,
@@ -24,8 +82,24 @@ create table dag_versions (
   has_dated_tasks boolean not null default false,
   has_slas boolean not null default false,
   created_at timestamptz not null,
+  -- A load that gives the same bundle and the same graph makes no new version.
+  bundle_hash text collate "C" references bundles,
+  graph_hash text,
+  line integer,
+  max_active_tasks integer,
+  owner text,
+  tags text[] not null default '{}',
+  description text,
+  -- The JSON of Docs, and lists of GraphParam and GraphGroup (worker/sdk/graph.ts).
+  docs jsonb not null default '{}',
+  params json not null default '[]',
+  task_groups jsonb not null default '[]',
+  -- Those of the params that a run could get wrong. Null when there are none.
+  param_rules jsonb,
   unique (dag_key, version_number)
 );
+
+create index on dag_versions (bundle_hash);
 
 -- A task keeps its key across versions, so history and dependsOnPast follow it.
 create table task_names (
@@ -80,6 +154,12 @@ create table tasks (
   sla interval,
   -- The URIs of the assets that its success updates.
   outlets text[] not null default '{}',
+  -- For people to read. The engine has the caps in the lane.
+  max_active_tis_per_dag integer,
+  max_active_tis_per_dagrun integer,
+  group_id text,
+  owner text,
+  docs jsonb not null default '{}',
   primary key (version_key, task_key)
 );
 

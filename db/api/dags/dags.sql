@@ -1,0 +1,38 @@
+create or replace view millrace.dags as
+select
+  d.dag_id,
+  d.is_paused,
+  v.schedule ->> 'summary' as schedule,
+  v.schedule ->> 'timezone' as timezone,
+  v.tags,
+  millrace_engine.next_run_at(d.dag_key) as next_run_at,
+  d.is_removed,
+  v.version_number as dag_version,
+  d.filename,
+  exists (select from millrace_engine.import_errors e where e.filename = d.filename) as has_import_error,
+  v.owner,
+  v.description,
+  v.docs,
+  v.params,
+  (v.schedule ->> 'startDate')::timestamptz as start_date,
+  (v.schedule ->> 'endDate')::timestamptz as end_date,
+  v.schedule ->> 'catchup' as catchup,
+  d.max_active_runs,
+  v.max_active_tasks,
+  v.run_timeout,
+  d.created_at,
+  v.created_at as changed_at
+from millrace_engine.dags d
+join millrace_engine.dag_versions v on v.version_key = d.version_key;
+
+comment on view millrace.dags is 'Every DAG that has been loaded, as its current version describes it.';
+comment on column millrace.dags.schedule is 'Null for a DAG that runs only when triggered.';
+comment on column millrace.dags.next_run_at is 'When its next scheduled run is due to start.';
+comment on column millrace.dags.is_removed is 'No file defines it any more. It keeps its history and does not fire.';
+comment on column millrace.dags.dag_version is 'The version that new runs get.';
+comment on column millrace.dags.filename is 'Relative to the DAGs folder.';
+comment on column millrace.dags.has_import_error is 'Its file is in import_errors, so this may be an older version.';
+comment on column millrace.dags.docs is 'Those of docMd, doc, docJson and docYaml that it has.';
+comment on column millrace.dags.params is 'Each param''s name, default and rules, as JSON Schema spells them.';
+comment on column millrace.dags.catchup is 'false, latest or true.';
+comment on column millrace.dags.changed_at is 'When the current version was made.';

@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, realpath, rename, rm } from "node:fs/promises";
+import path from "node:path";
+import type { Db } from "../../db/client/connect.ts";
+import { layoutOf, type UnpackedVersion, writeCode, writeData } from "./layout.ts";
+
+export type { UnpackedVersion };
+
+/** By root, so that many tasks starting at once fetch their bundle once. */
+const unpacking = new Map<string, Promise<void>>();
+
+/** Builds the tree beside its place and then renames it, so that nobody sees half of it. */
+async function unpackBundle(db: Db, bundleHash: string, filename: string, root: string): Promise<void> {
+  const files = await db
+    .selectFrom("millrace_engine.bundle_files as file")
+    .innerJoin("millrace_engine.contents as stored", "stored.content_hash", "file.content_hash")
+    .select(["file.role", "file.path", "file.is_executable as isExecutable", "stored.content"])
+    .where("file.bundle_hash", "=", bundleHash)
+    .where("file.role", "<>", "source")
+    .execute();
+  const code = files.find((file) => file.role === "code");
+  if (!code) throw new Error(`The stored code of ${filename} is gone, since its DAG was deleted.`);
+
+  const draft = await mkdtemp(`${root}.draft-`);
+  try {
+    await writeCode(draft, code.content);
+    await writeData(
+      draft,
+      filename,
+      files.filter((file) => file.role === "data"),
+    );
+    await clearRemains(root);
+    await rename(draft, root);
+  } catch (error) {
+    // Otherwise another worker got there first, with the same files.
+    if (!existsSync(layoutOf(root).codeFile)) throw error;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+}
+
+/** A cleaner of temporary files may have taken a tree's old files and left its folders. */
+async function clearRemains(root: string): Promise<void> {
+  if (existsSync(root) && !existsSync(layoutOf(root).codeFile))
+    await rm(root, { recursive: true, force: true });
+}
+
+/** Puts a version's code and files in the cache, under the hash of their content, unless they are there. */
+export async function unpackVersion(
+  db: Db,
+  versionKey: number,
+  cacheFolder: string,
+): Promise<UnpackedVersion> {
+  const { dagId, bundleHash, filename } = await db
+    .selectFrom("millrace_engine.dag_versions as version")
+    .innerJoin("millrace_engine.dags as dag", "dag.dag_key", "version.dag_key")
+    .innerJoin("millrace_engine.bundles as bundle", "bundle.bundle_hash", "version.bundle_hash")
+    .select(["dag.dag_id as dagId", "bundle.bundle_hash as bundleHash", "bundle.filename"])
+    .where("version.version_key", "=", versionKey)
+    .executeTakeFirstOrThrow(() => new Error(`There is no DAG version with the key ${versionKey}.`));
+
+  await mkdir(cacheFolder, { recursive: true });
+  const root = path.join(await realpath(cacheFolder), bundleHash);
+  if (!existsSync(layoutOf(root).codeFile) && !unpacking.has(root)) {
+    unpacking.set(
+      root,
+      unpackBundle(db, bundleHash, filename, root).finally(() => unpacking.delete(root)),
+    );
+  }
+  await unpacking.get(root);
+  return { dagId, ...layoutOf(root) };
+}
