@@ -6,6 +6,63 @@ type Interval = Partial<
 >;
 
 export interface Database {
+  "millrace.asset_events": {
+    event_id: string | null;
+    uri: string | null;
+    extra: unknown;
+    emitted_at: Date | null;
+    source_dag_id: string | null;
+    source_run_id: string | null;
+    source_task_id: string | null;
+    source_map_index: number | null;
+  };
+  "millrace.asset_triggers": {
+    dag_id: string | null;
+    run_id: string | null;
+    event_id: string | null;
+    uri: string | null;
+    emitted_at: Date | null;
+  };
+  "millrace.assets": {
+    uri: string | null;
+    producing_dags: string[] | null;
+    consuming_dags: string[] | null;
+    last_event_at: Date | null;
+  };
+  "millrace.backfill_runs": {
+    backfill_id: number | null;
+    dag_id: string | null;
+    position: number | null;
+    logical_date: Date | null;
+    data_interval_start: Date | null;
+    data_interval_end: Date | null;
+    action: string | null;
+    run_id: string | null;
+    state: string | null;
+  };
+  "millrace.backfills": {
+    backfill_id: number | null;
+    dag_id: string | null;
+    state: string | null;
+    from_date: Date | null;
+    to_date: Date | null;
+    total: number | null;
+    pending: number | null;
+    queued: number | null;
+    running: number | null;
+    succeeded: number | null;
+    failed: number | null;
+    kept: number | null;
+    max_active_runs: number | null;
+    reprocess_behavior: string | null;
+    run_backwards: boolean | null;
+    dry_run: boolean | null;
+    task_ids: string[] | null;
+    conf: unknown;
+    error: string | null;
+    created_at: Date | null;
+    ended_at: Date | null;
+  };
   "millrace.dag_runs": {
     dag_id: string | null;
     run_id: string | null;
@@ -79,6 +136,15 @@ export interface Database {
     stack_trace: string | null;
     reported_at: Date | null;
   };
+  "millrace.missed_intervals": {
+    dag_id: string | null;
+    logical_date: Date | null;
+    last_logical_date: Date | null;
+    data_interval_start: Date | null;
+    data_interval_end: Date | null;
+    reason: string | null;
+    passed_at: Date | null;
+  };
   "millrace.pools": {
     name: string | null;
     slots: number | null;
@@ -86,6 +152,12 @@ export interface Database {
     queued_slots: number | null;
     open_slots: number | null;
     description: string | null;
+  };
+  "millrace.schedule_errors": {
+    dag_id: string | null;
+    stage: string | null;
+    message: string | null;
+    failed_at: Date | null;
   };
   "millrace.task_edges": {
     dag_id: string | null;
@@ -175,6 +247,13 @@ export interface Database {
     outlets: string[] | null;
     owner: string | null;
     docs: unknown;
+  };
+  "millrace.upcoming_runs": {
+    dag_id: string | null;
+    run_at: Date | null;
+    logical_date: Date | null;
+    data_interval_start: Date | null;
+    data_interval_end: Date | null;
   };
   "millrace.variables": {
     key: string | null;
@@ -648,6 +727,38 @@ export interface Functions {
     };
     returns: string;
   };
+  backfill: {
+    args: {
+      dag_id: string | null;
+      from_date: string | null;
+      to_date: string | null;
+      dry_run?: boolean | null;
+      max_active_runs?: number | null;
+      run_backwards?: boolean | null;
+      reprocess_behavior?: string | null;
+      task_ids?: string[] | null;
+      conf?: string | null;
+    };
+    returns: number;
+  };
+  backfill_to_plan: {
+    args: {
+      backfill_key: number | null;
+    };
+    returns: {
+      version_key: number | null;
+      schedule: unknown;
+      from_date: Date | null;
+      to_date: Date | null;
+      asked_at: Date | null;
+    }[];
+  };
+  cancel_backfill: {
+    args: {
+      backfill_id: number | null;
+    };
+    returns: unknown;
+  };
   catch_up: {
     args: {
       dag_key: number | null;
@@ -722,6 +833,12 @@ export interface Functions {
       call_again: boolean | null;
     };
   };
+  feed_backfill: {
+    args: {
+      backfill_key: number | null;
+    };
+    returns: unknown;
+  };
   files_to_reload: {
     args: {
       host: string | null;
@@ -735,6 +852,12 @@ export interface Functions {
       dag_key: number | null;
     };
     returns: Date;
+  };
+  pause_backfill: {
+    args: {
+      backfill_id: number | null;
+    };
+    returns: unknown;
   };
   pause_dag: {
     args: {
@@ -847,6 +970,14 @@ export interface Functions {
     };
     returns: unknown;
   };
+  store_backfill: {
+    args: {
+      backfill_key: number | null;
+      intervals: string | null;
+      error: string | null;
+    };
+    returns: unknown;
+  };
   store_bundle: {
     args: {
       bundle_hash: string | null;
@@ -895,6 +1026,12 @@ export interface Functions {
     };
     returns: unknown;
   };
+  unpause_backfill: {
+    args: {
+      backfill_id: number | null;
+    };
+    returns: unknown;
+  };
   unpause_dag: {
     args: {
       dag_id: string | null;
@@ -928,6 +1065,9 @@ export interface Functions {
 
 export const functionShapes: Record<keyof Functions, [schema: string, shape: "value" | "row" | "rows"]> = {
   answer_question: ["millrace_engine", "value"],
+  backfill: ["millrace", "value"],
+  backfill_to_plan: ["millrace_engine", "rows"],
+  cancel_backfill: ["millrace", "value"],
   catch_up: ["millrace_engine", "value"],
   claim_plans: ["millrace_engine", "rows"],
   dag_changed: ["millrace_engine", "value"],
@@ -937,9 +1077,11 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   emit_asset_event: ["millrace", "value"],
   end_process: ["millrace_engine", "value"],
   exchange: ["millrace_engine", "row"],
+  feed_backfill: ["millrace_engine", "value"],
   files_to_reload: ["millrace_engine", "value"],
   fire_plans: ["millrace_engine", "value"],
   next_run_at: ["millrace_engine", "value"],
+  pause_backfill: ["millrace", "value"],
   pause_dag: ["millrace", "value"],
   publish_dag: ["millrace_engine", "value"],
   publish_files: ["millrace_engine", "value"],
@@ -952,12 +1094,14 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   set_plan_alarm: ["millrace_engine", "value"],
   set_pool: ["millrace", "value"],
   set_variable: ["millrace", "value"],
+  store_backfill: ["millrace_engine", "value"],
   store_bundle: ["millrace_engine", "value"],
   store_intervals: ["millrace_engine", "value"],
   store_plans: ["millrace_engine", "value"],
   sweep_leases: ["millrace_engine", "value"],
   trigger_dag: ["millrace", "value"],
   unlock_jobs: ["millrace_engine", "value"],
+  unpause_backfill: ["millrace", "value"],
   unpause_dag: ["millrace", "value"],
   unresolved_runs: ["millrace_engine", "rows"],
   wake_tasks: ["millrace_engine", "value"],

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import type { AssetsOrTime, ScheduleOptions, ScheduleSpec } from "../schedule.ts";
 import { compileAssetCondition, describeAssetCondition, isAssetCondition } from "./assets.ts";
-import { readMoment, readTimezone, refuseMovingMoment } from "./moments.ts";
+import { readMoment, readTimezone, refuseCurrentTime } from "./moments.ts";
 import { compileTimetable } from "./timetable.ts";
 
 type Triggers = Pick<ScheduleSpec, "summary" | "timetable" | "assets">;
@@ -24,7 +24,7 @@ function compileBounds(options: ScheduleOptions, zone: string): Pick<ScheduleSpe
   for (const option of ["startDate", "endDate"] as const) {
     if (options[option] == null) continue;
     bounds[option] = readMoment(option, options[option], zone);
-    refuseMovingMoment(option, bounds[option]);
+    refuseCurrentTime(option, options[option]);
   }
   if (bounds.startDate && bounds.endDate && bounds.endDate < bounds.startDate) {
     throw new Error(

@@ -39,15 +39,21 @@ export function normalizeCron(text: string): string {
   return expression;
 }
 
-/** Lists the values of a range that wraps around, such as 22-2 or FRI-MON. */
-function unwrapRange(item: string, { first, count, names = [] }: Field): string {
+/** Lists the values of a range that cron-parser refuses (22-2, FRI-MON) or takes too far (MON/2 to Sunday). */
+function expandRange(item: string, { first, count, names = [] }: Field): string {
   const numbered = item.replace(/[A-Z]{3}/g, (name) =>
     names.includes(name) ? String(names.indexOf(name) + first) : name,
   );
-  const [, from = NaN, to = NaN] = /^(\d+)-(\d+)$/.exec(numbered)?.map(Number) ?? [];
-  if (!(from > to && to >= first && from < first + count)) return numbered;
-  const length = count - from + to + 1;
-  return Array.from({ length }, (_, step) => ((from - first + step) % count) + first).join(",");
+  const last = first + count - 1;
+  const range = numbered.replace(/^(\d+)\//, (whole, from) =>
+    Number(from) <= last ? `${from}-${last}/` : whole,
+  );
+  const [, fromText, toText, step = "1"] = /^(\d+)-(\d+)(?:\/([1-9]\d*))?$/.exec(range) ?? [];
+  const [from, to] = [Number(fromText), Number(toText)];
+  if (!(from > to && to >= first && from <= (names === WEEKDAYS ? 7 : last))) return range;
+  return Array.from({ length: count - from + to + 1 }, (_, index) => ((from - first + index) % count) + first)
+    .filter((_, index) => index % Number(step) === 0)
+    .join(",");
 }
 
 /**
@@ -63,7 +69,7 @@ export function parseCron(expression: string): CronExpression[] {
   const [minute, hour, day, month, weekday = "", second = "0"] = FIELDS.map((field, index) =>
     texts[index]
       ?.split(",")
-      .map((item) => unwrapRange(item, field))
+      .map((item) => expandRange(item, field))
       .join(","),
   );
   const weekdays = weekday.replace(/L(\d)/g, "$1L");

@@ -42,20 +42,14 @@ export function readMoment(option: string, value: unknown, zone: string): string
   );
 }
 
-const MINUTE = 60_000;
-const LONGEST_LOAD = 5_000;
+const LONGEST_LOAD = 2_000;
 
-/**
- * Refuses a moment that was worked out from the clock while this process loaded the file: one that is now,
- * or differs from now by whole minutes, down to its stray milliseconds.
- */
-export function refuseMovingMoment(option: string, iso: string): void {
-  const moment = Date.parse(iso);
-  const age = Date.now() - moment;
-  const drift = moment % 1000 === 0 ? age : ((age % MINUTE) + MINUTE) % MINUTE;
-  if (drift < 0 || drift > Math.min(performance.now(), LONGEST_LOAD)) return;
+/** Refuses `new Date()` by name. The loader finds its relatives, by loading a file twice. */
+export function refuseCurrentTime(option: string, value: unknown): void {
+  const age = Date.now() - (typeof value === "string" ? NaN : Number(value));
+  if (!(age >= 0 && age <= LONGEST_LOAD)) return;
   throw new Error(
-    `${option} comes from the current time, so it would change each time the file is loaded and the ` +
-      `schedule would keep moving. Write a fixed date, such as "${iso.slice(0, 10)}", or leave it out.`,
+    `${option} is the current time, so it would change each time the file is loaded and the schedule ` +
+      `would keep moving. Write a fixed date, such as "2021-01-01", or leave it out.`,
   );
 }

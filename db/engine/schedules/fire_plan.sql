@@ -1,0 +1,44 @@
+-- Makes or passes over a plan's due runs, as its catchup says, and works out when to look at it again.
+-- The caller holds the plan's lock.
+create or replace function millrace_engine.fire_plan(plan plans, now_at timestamptz) returns void
+language plpgsql as $$
+declare
+  -- Otherwise the last planned run stays until the planner has said what follows it. So the latest due run is
+  -- never mistaken, and a plan that is behind always shows that it is.
+  knows_the_rest boolean := plan.is_complete
+    or exists (select from schedule_faults f where f.dag_key = plan.dag_key and f.stage = 'timetable');
+  room integer := case when plan.catches_up then catch_up_room(plan.dag_key) end;
+  due record;
+  rest record;
+begin
+  for due in
+    select * from (
+      select n.*, n as planned, lead(n.run_at) over (order by n.logical_date) as next_run_at
+      from planned_runs n where n.dag_key = plan.dag_key
+    ) n order by n.logical_date
+  loop
+    exit when due.run_at > now_at or (due.next_run_at is null and not knows_the_rest) or room <= 0;
+
+    if is_passed_over(plan, due.planned, due.next_run_at, now_at) then
+      perform list_as_missed(plan, due.planned);
+    elsif make_scheduled_run(plan, due.planned) then
+      room := room - 1;
+    end if;
+    plan.passed_logical_date := coalesce(due.last_logical_date, due.logical_date);
+    plan.passed_until := greatest(plan.passed_until, due.interval_end);
+  end loop;
+  delete from planned_runs n where n.dag_key = plan.dag_key and n.logical_date <= plan.passed_logical_date;
+
+  select count(*) as total, count(*) filter (where n.run_at > now_at) as upcoming,
+    (array_agg(n.run_at order by n.logical_date))[1] as first_run_at
+  into rest from planned_runs n where n.dag_key = plan.dag_key;
+
+  update plans p set
+    passed_logical_date = plan.passed_logical_date,
+    passed_until = plan.passed_until,
+    -- A run that is due and still here waits for store_plans() or catch_up().
+    fire_at = case when rest.first_run_at > now_at then rest.first_run_at end,
+    extend_at = coalesce(
+      p.extend_at, case when not p.is_complete and rest.upcoming < 8 and rest.total < 200 then now_at end)
+  where p.dag_key = plan.dag_key;
+end $$;

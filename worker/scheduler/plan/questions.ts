@@ -1,0 +1,60 @@
+// What the scheduler asks of a timetable. Questions and answers are JSON, as a custom timetable runs in a child.
+import { setImmediate as breathe } from "node:timers/promises";
+import { type Calendar, type Slot, slotsAfter } from "../timetables/calendar.ts";
+import { extendPlan, type PlannedSchedule } from "./extend.ts";
+
+type Interval = Pick<Slot, "start" | "end">;
+
+const LARGEST_BACKFILL = 100_000;
+
+async function listBackfill(
+  calendar: Calendar,
+  _schedule: PlannedSchedule,
+  range: { from: number; to: number; now: number },
+): Promise<Interval[]> {
+  const intervals: Interval[] = [];
+  for await (const { start, end, runAt } of slotsAfter(calendar, range.from - 1)) {
+    if (start > range.to || runAt > range.now) break;
+    if (intervals.length === LARGEST_BACKFILL) {
+      throw new Error(
+        `The range holds more than ${LARGEST_BACKFILL} intervals, which is the most for one backfill. ` +
+          `End it before ${new Date(start).toISOString()} and backfill the rest apart.`,
+      );
+    }
+    if (intervals.push({ start, end }) % 200 === 0) await breathe();
+  }
+  if (intervals.length > 0) return intervals;
+  throw new Error(
+    "No interval that has ended has its logical date in the range. " +
+      "A date without a time means its midnight, so to_date may need to be later.",
+  );
+}
+
+async function findManualIntervals(
+  calendar: Calendar,
+  _schedule: PlannedSchedule,
+  logicalDates: number[],
+): Promise<Interval[]> {
+  const intervals: Interval[] = [];
+  for (const logicalDate of logicalDates) intervals.push(await calendar.manual(logicalDate));
+  return intervals;
+}
+
+const answerers = { extendPlan, listBackfill, findManualIntervals };
+
+export type Topic = keyof typeof answerers;
+export type Details<T extends Topic> = Parameters<(typeof answerers)[T]>[2];
+export type Answer<T extends Topic> = Awaited<ReturnType<(typeof answerers)[T]>>;
+
+export interface Question<T extends Topic = Topic> {
+  topic: T;
+  schedule: PlannedSchedule;
+  details: Details<T>;
+}
+
+export function answer<T extends Topic>(calendar: Calendar, question: Question<T>): Promise<Answer<T>> {
+  const byTopic: {
+    [K in Topic]: (calendar: Calendar, schedule: PlannedSchedule, details: Details<K>) => Promise<unknown>;
+  } = answerers;
+  return byTopic[question.topic](calendar, question.schedule, question.details) as Promise<Answer<T>>;
+}

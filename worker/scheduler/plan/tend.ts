@@ -1,0 +1,76 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { call } from "../../../db/client/call.ts";
+import type { Functions } from "../../../db/client/generated.ts";
+import { askTimetable, type PlanContext } from "./ask.ts";
+import type { Extension, PlannedSchedule } from "./extend.ts";
+
+type Claim = Functions["claim_plans"]["returns"][number];
+
+const BUILT_IN_BATCH = 200;
+/** Each is a child process, and holds one of the scheduler's job slots while it runs. */
+const CUSTOM_AT_ONCE = 2;
+
+async function extend(context: PlanContext, claim: Claim): Promise<Extension> {
+  const { answer, error } = await askTimetable(context, Number(claim.version_key), {
+    topic: "extendPlan",
+    schedule: claim.schedule as PlannedSchedule,
+    details: {
+      now: Number(claim.now_at),
+      plannedThrough: claim.planned_through?.getTime(),
+      settledUntil: claim.settled_until?.getTime(),
+      upcoming: Number(claim.upcoming),
+    },
+  });
+  await breathe();
+  return answer ?? { slots: [], isComplete: false, error };
+}
+
+/** Extends a batch of plans, and says whether there were any. */
+async function extendPlans(context: PlanContext, isCustom: boolean): Promise<boolean> {
+  const claims = await call(context.db, "claim_plans", {
+    is_custom: isCustom,
+    most: isCustom ? 1 : BUILT_IN_BATCH,
+  });
+  if (claims.length === 0) return false;
+  // DAGs that share a schedule tend to be due together.
+  const known = new Map<string, Extension>();
+  const answers = [];
+  for (const claim of claims) {
+    const { dag_key: dagKey, revision, version_key, ...request } = claim;
+    const key = JSON.stringify(request);
+    const extension = known.get(key) ?? (await extend(context, claim));
+    known.set(key, extension);
+    answers.push({ dagKey, revision, ...extension });
+  }
+  await call(context.db, "store_plans", { answers: JSON.stringify(answers) });
+  return true;
+}
+
+/** Gives a function that makes the runs that are due and extends the plans that are short, until neither is left. */
+export function planTender(context: PlanContext): (alarm?: string) => Promise<void> {
+  const { db } = context;
+  let customInFlight = 0;
+
+  async function extendCustomPlan(): Promise<boolean> {
+    if (customInFlight >= CUSTOM_AT_ONCE) return false;
+    customInFlight++;
+    try {
+      return await extendPlans(context, true);
+    } finally {
+      customInFlight--;
+    }
+  }
+
+  return async (alarm) => {
+    // Also first, so that other DAGs go on should this job hang, or its process die.
+    await call(db, "set_plan_alarm", { rung: alarm });
+    let foundWork = true;
+    while (foundWork && !context.signal?.aborted) {
+      foundWork =
+        (await call(db, "fire_plans", {})) > 0 ||
+        (await extendPlans(context, false)) ||
+        (await extendCustomPlan());
+    }
+    await call(db, "set_plan_alarm", {});
+  };
+}
