@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { DateTime } from "luxon";
 import { stringify } from "yaml";
+import { describeDistance } from "../dates/distance.ts";
 import { Moment } from "../dates/moment.ts";
-import { asMoment, describeDistance, FIELDS, leftoverMicros, luxonUnits } from "../dates/moment-members.ts";
+import { asMoment, FIELDS, leftoverMicros, luxonUnits } from "../dates/moment-members.ts";
 import { strptime } from "../dates/patterns.ts";
 import { RELATIVEDELTA_MODULE } from "../dates/relativedelta.ts";
 import { timedelta } from "../dates/timedelta.ts";
@@ -111,7 +112,9 @@ export const MACROS = object("macros", {
   uuid: object("uuid", { uuid4: define("", () => new RandomUuid()) }),
   random: define("", () => Math.random()),
   yaml: object("yaml", { dump: dumpYaml, safe_dump: dumpYaml }),
-  datetime_diff_for_humans: define("dt since", (moment, since) => describeDistance(asMoment(moment), since)),
+  datetime_diff_for_humans: define("dt since", (moment, since) =>
+    describeDistance(asMoment(moment).at, since ? asMoment(since).at : undefined),
+  ),
   ds_format_locale: define("ds input_format output_format locale", (ds, input, output, locale) =>
     strptime(show(ds), asText(input)).toFormat(asText(output), {
       locale: asText(locale ?? "en_US").replaceAll("_", "-"),

@@ -4,7 +4,7 @@ import { markCommands } from "./hazards.ts";
 import { openHeredoc, readHeredocBodies } from "./heredocs.ts";
 import { ASSIGNMENT } from "./programs.ts";
 import { type Command, markArithmetic, type Script, take, type Word } from "./script.ts";
-import { readBracketed, readWord, skipComment } from "./words.ts";
+import { collect, readBracketed, readWord, skipComment } from "./words.ts";
 
 const BLANKS = /(?:[ \t]|\\\n)+/y;
 const REDIRECTION = /(?:\d+|\{\w+\})?(?=[<>])(?![<>]\()|(?=&>)/y;
@@ -139,6 +139,17 @@ function readPatterns(script: Script, inSubstitution: boolean): void {
   }
 }
 
+/** After `=~`, bars and brackets are part of the word. */
+function readRegularExpression(script: Script): Word {
+  take(script, BLANKS);
+  return collect(script, (word) => {
+    do {
+      const part = script.source[script.position] === "(" ? readBracketed(script, "bare") : readWord(script);
+      for (const slot of part.slots.keys()) word.slots.set(slot, 0);
+    } while (take(script, /\||(?=[^ \t\n;&<>)])/y) !== undefined && script.position < script.end);
+  });
+}
+
 /** Inside `[[ ]]` the shell's operators mean other things, and some comparisons are arithmetic. */
 function readConditional(script: Script, inSubstitution: boolean): void {
   const words: Word[] = [];
@@ -147,6 +158,7 @@ function readConditional(script: Script, inSubstitution: boolean): void {
     const word = readWord(script);
     if (word.source === "]]") break;
     words.push(word);
+    if (word.source === "=~") words.push(readRegularExpression(script));
   }
   const isNumeric = (word: Word | undefined): boolean => /^-(eq|ne|lt|le|gt|ge)$/.test(word?.source ?? "");
   for (const [index, word] of words.entries()) {

@@ -47,11 +47,13 @@ function markCode(script: Script, words: Word[], { program, isShell }: CodeUse):
   }
 }
 
-function markProgram(program: Word): void {
+function markProgram(script: Script, program: Word): void {
+  const place = "the name of the command to run";
+  markEvaluated(script, program, { place, allows: "words" });
   for (const slot of program.allSlots) {
     // The folder stays the author's choice in `/opt/jobs/run_{{ name }}.sh`.
-    const namesFile = /\/[\w.-]*$/.test(program.text.slice(0, program.slots.get(slot) ?? 0));
-    slot.hazards.push({ place: "the name of the command to run", allows: namesFile ? "names" : "numbers" });
+    const namesFile = /\/[\w.\0-]*$/.test(program.text.slice(0, program.slots.get(slot) ?? 0));
+    slot.hazards.push({ place, allows: namesFile ? "names" : "numbers" });
   }
 }
 
@@ -86,7 +88,11 @@ export function markCommands(script: Script): void {
   for (const command of script.commands.toReversed()) {
     const words = unwrap(command.words);
     const [program, ...args] = words;
-    if (program) markProgram(program);
+    if (program) markProgram(script, program);
+    if (nameOf(program) === "find")
+      args
+        .filter((_, index) => /^-(exec|ok)/.test(args[index - 1]?.text ?? ""))
+        .forEach((word) => markProgram(script, word));
     markVariableNames(script, nameOf(program), args);
     const uses = codeUses(words);
     for (const use of uses) markCode(script, use.words, use);

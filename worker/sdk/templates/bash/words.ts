@@ -31,11 +31,15 @@ export function readUntil(script: Script, closer: string | undefined, read: () =
   if (script.position < script.end) script.position++;
 }
 
+function literal(character: string, quoting: Quoting): string {
+  return quoting === "bare" ? `'${character}'` : `\\${character}`;
+}
+
 function readEscape(script: Script, word: Word, quoting: Quoting): void {
   const escaped = script.source[++script.position];
   if (escaped === HOLE) {
     // The backslash would swallow the value's first character or its opening quote.
-    script.output[script.position - 1] = "\\\\";
+    script.output[script.position - 1] = literal("\\", quoting);
     word.text += "\\";
   } else if (escaped === "\n") script.position++;
   else readCharacter(script, word, quoting);
@@ -45,14 +49,14 @@ function readEscape(script: Script, word: Word, quoting: Quoting): void {
 export function readExpanding(script: Script, word: Word, quoting: Quoting): void {
   const character = script.source[script.position];
   if (character === "\\") readEscape(script, word, quoting);
-  else if (character === "$") readDollar(script, word);
+  else if (character === "$") readDollar(script, word, quoting);
   else if (take(script, /`/y)) {
     const code = collect(script, (inner) =>
       readUntil(script, "`", () =>
         (script.source[script.position] === "\\" ? readEscape : readCharacter)(script, inner, "verbatim"),
       ),
     );
-    markShellCode([code], "backticks (it can in $( ))");
+    markShellCode([code], "backticks, unlike in $( )");
     word.text += "$()";
   } else readCharacter(script, word, quoting);
 }
@@ -68,7 +72,7 @@ function readUnquoted(script: Script, word: Word, quoting: Quoting): void {
   } else readExpanding(script, word, quoting);
 }
 
-function readDollar(script: Script, word: Word): void {
+function readDollar(script: Script, word: Word, quoting: Quoting): void {
   const start = script.position;
   const variable = take(script, /\$(?:[A-Za-z_]\w*|[$\d#?])/y);
   if (variable) {
@@ -78,7 +82,7 @@ function readDollar(script: Script, word: Word): void {
       script.output[script.position - 1] += "}";
     }
     word.text += variable;
-  } else if (take(script, DOLLAR_BEFORE_VALUE)) script.output[start] = "\\$";
+  } else if (take(script, DOLLAR_BEFORE_VALUE)) script.output[start] = literal("$", quoting);
   else if (take(script, /\$\{/y)) word.text += `\${${readParameter(script)}}`;
   else if (take(script, /\$(?=\(\(|\[)/y)) {
     markArithmetic(script, readBracketed(script, "verbatim"));

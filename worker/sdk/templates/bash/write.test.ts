@@ -18,15 +18,17 @@ const POSITIONS = [
     "printf '<%s>' ${{ v }} \"${{ v }}\" \\{{ w }} \"\\{{ w }}\" '\\{{ w }}' $'\\{{ w }}'",
     "<$V><$V><\\W><\\W><\\W><\\W>",
   ],
-  ["a=1; printf '<%s>' $a{{ v }} \"$a{{ w }}\" ${a}{{ v }} ${#a}#{{ w }}", "<1V><1W><1V><1#W>"],
+  ["a=1; printf '<%s>' $a{{ v }} \"$a{{ w }}\" ${a}{{ v }} $(echo 1)#{{ w }}", "<1V><1W><1V><1#W>"],
   ['a={{ v }}; export b="{{ w }}"; printf \'<%s>\' "$a" "$b"', "<V><W>"],
   ["list=({{ v }} # it's\n '{{ w }}'); printf '<%s>' \"${list[@]}\"", "<V><W>"],
+  ["list=(\"{{ v }}\" ${{ w }} \\{{ v }} $'{{ w }}'); printf '<%s>' \"${list[@]}\"", "<V><$W><\\V><W>"],
   ["for a in {{ v }} {{ w }}; do printf '<%s>' \"$a\"; done", "<V><W>"],
   ["f() { printf '<%s>' \"$1\" {{ w }}; }; f {{ v }}", "<V><W>"],
   ["printf '<%s>' {{ v }}>&1 {a,{{ w }}b}", "<V><a><Wb>"],
   ["printf '<%s>' \\\n  {{ v }} $(( (1 << 2) )) {{ w }}", "<V><4><W>"],
   ["case {{ v }} in {{ v }}) printf '<%s>' {{ w }};; *) echo no;; esac", "<W>"],
   ["if [[ {{ v }} == {{ v }} && ( a < b ) ]]; then printf '<%s>' {{ w }}; fi", "<W>"],
+  ["[[ a#{{ v }} =~ ^(b|a)#{{ v }}$|(#{{ w }}) ]] && printf '<%s>' {{ w }}", "<W>"],
   ["printf '<%s>' a # it's {{ v }}\nprintf '<%s>' {{ w }}", "<a><W>"],
   ["cat <<< {{ v }}; cat <(printf '<%s>' {{ w }})", "V\n<W>"],
   ['bash -c \'printf "<%s>" "$1"\' _ {{ v }}', "<V>"],
@@ -60,8 +62,12 @@ describe("values in a bash command", () => {
     const text = fc.array(fc.constantFrom(...TOKENS), { maxLength: 5 }).map((tokens) => tokens.join(""));
     const pairs = await fc.sample(fc.tuple(text, text), { seed: 20210227, numRuns: POSITIONS.length * 60 });
     const cases = await Promise.all(
-      Array.from(pairs).map(async ([v, w], index) => {
+      Array.from(pairs).map(async (pair, index) => {
         const [template, shape] = POSITIONS[index % POSITIONS.length];
+        const isQuotedHeredoc = /<<-? ?['"\\]EOF/.test(template);
+        const [v, w] = pair.map((value) =>
+          isQuotedHeredoc ? value.replaceAll("\x01", "").replaceAll("\x7f", "") : value,
+        );
         const nest = NESTINGS[Math.floor(index / POSITIONS.length) % NESTINGS.length];
         const expected = shape.replace(/[VW]/g, (letter) => (letter === "V" ? v : w));
         return { script: await render(nest(template), v, w), expected };
@@ -82,7 +88,7 @@ describe("values in a bash command", () => {
     "a[{{ v }}]=1", "echo ${a[{{ v }}]}", "a=([{{ v }}]=1)", "unset 'a[{{ v }}]'", "read {{ v }}", "printf -v {{ v }} a",
     "export {{ v }}", "declare -a a={{ v }}", "echo `echo {{ v }}`", 'echo "${a:-{{ v }}}"', "echo ${a:{{ v }}}",
     "{{ v }}", "A=1 {{ v }} a", "true && '{{ v }}'", "if {{ v }}; then :; fi", "echo $({{ v }})", "sudo -u a env A=1 {{ v }}",
-    "timeout 5 {{ v }}", "f() { {{ v }}; }", "case a in a) {{ v }};; esac", "> out {{ v }}", "eval echo {{ v }}",
+    "timeout 5 {{ v }}", "c={{ v }}; $c", "find . -exec {{ v }} \\;", "f() { {{ v }}; }", "case a in a) {{ v }};; esac", "> out {{ v }}", "eval echo {{ v }}",
     'eval "$(echo {{ v }})"', 'bash -c "echo {{ v }}"', "/bin/sh -eu -o pipefail -c 'echo {{ v }}'", "trap 'echo {{ v }}' EXIT",
     "find . -exec sh -c 'echo {{ v }}' \\;", "ssh -p 22 host echo {{ v }}", "su app -c 'echo {{ v }}'", "echo {{ v }} | cat | bash",
     "{ echo {{ v }}; } | sh", "(echo {{ v }}) |\n sh", "bash <<'EOF'\necho {{ v }}\nEOF", "cat <<EOF | sh\necho {{ v }}\nEOF",
@@ -168,5 +174,6 @@ describe("values in a bash command", () => {
     expect(error).toMatchObject({ name: "UnsafeValueError", line: 3 });
     expect(error.message).not.toContain("hunter2");
     await expect(render("echo {{ v }}", "a\0b")).rejects.toThrow("NUL");
+    await expect(render("cat <<'EOF'\n{{ v }}\nEOF", "\x01")).rejects.toThrow("U+0001");
   });
 });

@@ -9,6 +9,9 @@ const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.:+-]*$/u;
 const WORD = /^([\p{L}\p{N}_./][\p{L}\p{N}_.:+/@-]*)?$/u;
 const NEEDS_NO_QUOTES = /^(?!(do|in|esac)$)(?!.*\.\.)[\w@%+:./-]+$/;
 
+/** Bash uses these two itself, and garbles them in some double quotes and quoted heredocs. */
+const BASH_MARKERS = new RegExp(`[${String.fromCharCode(0x01, 0x7f)}]`, "g");
+
 function tolerates({ allows }: Hazard, text: string): boolean {
   if (allows === "nothing") return false;
   return (
@@ -17,12 +20,12 @@ function tolerates({ allows }: Hazard, text: string): boolean {
   );
 }
 
-/** A heredoc drops a backslash before a line end even inside the quotes of a substitution, so the two are parted. */
+/**
+ * Not the usual '\'': bash 5.2 ignores an unquoted backslash in an array inside `$( )`.
+ * A heredoc drops a backslash before a line end even inside a substitution's quotes, so those two are parted.
+ */
 function insideSingleQuotes(text: string): string {
-  return text
-    .replace(/\\(?=\n|$)/g, "\\\0")
-    .replaceAll("'", "'\\''")
-    .replaceAll("\0", "''");
+  return text.replace(/'|\\(?=\n|$)/g, (found) => (found === "'" ? `'"'"'` : "\\''"));
 }
 
 function quote(text: string, slot: Slot, source: string): string {
@@ -39,11 +42,11 @@ function quote(text: string, slot: Slot, source: string): string {
       // Leaving the quotes also ends an unfinished escape, such as \x4, before the value.
       return `''${insideSingleQuotes(text)}'$'`;
     case "double":
-      return text.replace(/[\\$`"]/g, "\\$&");
+      return text.replace(/[\\$`"]/g, "\\$&").replace(BASH_MARKERS, `"'$&'"`);
     case "heredoc":
       return text.replace(/[\\$`]/g, "\\$&");
     case "comment":
-      return text.replace(/[\n\\]/g, " ");
+      return text.replace(/[^\p{L}\p{N}_@%+=:,./-]/gu, " ");
     case "verbatim":
       return text;
   }
@@ -76,6 +79,9 @@ export function writeBash(pieces: Piece[]): string {
           `Pass it with env: { NAME: "{{ ... }}" } and write "$NAME", or add | raw if it is meant to be code`,
         line,
       );
+    }
+    if (slot.quoting === "verbatim" && text.match(BASH_MARKERS)) {
+      refuse("bash garbles U+0001 and U+007F in a quoted heredoc; take the quotes off its delimiter", line);
     }
     script.output[index] = quote(text, slot, script.source);
   }

@@ -12,6 +12,7 @@ import {
   typeName,
   type Value,
 } from "../python/values.ts";
+import { describeDistance } from "./distance.ts";
 import type { Moment } from "./moment.ts";
 import { formatLikePendulum } from "./patterns.ts";
 import { TimeDelta } from "./timedelta.ts";
@@ -82,19 +83,6 @@ function setter(names: string[]): Method<Moment> {
 
 function startOf(moment: Moment, unit: DateTimeUnit): Moment {
   return moment.with(moment.at.startOf(unit), moment.type, 0);
-}
-
-/** The distance in its largest whole unit, as in "2 weeks before". */
-export function describeDistance(moment: Moment, other?: Given, absolute?: Given): string {
-  const since = other ? asMoment(other).at : DateTime.utc();
-  const units = ["years", "months", "weeks", "days", "hours", "minutes", "seconds"] as const;
-  const distance = DateTime.max(moment.at, since).diff(DateTime.min(moment.at, since), [...units]);
-  const unit = units.find((candidate) => distance.get(candidate) >= 1) ?? "seconds";
-  const count = Math.floor(distance.get(unit));
-  const amount = `${count} ${count === 1 ? unit.slice(0, -1) : unit}`;
-  if (isTrue(absolute)) return amount;
-  if (other) return `${amount} ${moment.at > since ? "after" : "before"}`;
-  return moment.at > since ? `in ${amount}` : `${amount} ago`;
 }
 
 function asUnit(value: Given): DateTimeUnit {
@@ -180,7 +168,9 @@ export const MOMENT_METHODS: Record<string, Method<Moment>> = {
     const microseconds = (other ? asMoment(other) : moment.with(DateTime.utc())).microsecondsSince(moment);
     return new TimeDelta(isTrue(absolute ?? true) ? Math.abs(microseconds) : microseconds);
   }),
-  diff_for_humans: method("other absolute", describeDistance),
+  diff_for_humans: method("other absolute", (moment, other, absolute) =>
+    describeDistance(moment.at, other ? asMoment(other).at : undefined, isTrue(absolute)),
+  ),
   timestamp: method("", ({ at, micros }) => (at.toMillis() * 1000 + micros) / 1e6),
   weekday: method("", ({ at }) => BigInt(at.weekday - 1)),
   isoweekday: method("", ({ at }) => BigInt(at.weekday)),
