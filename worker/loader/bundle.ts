@@ -98,6 +98,9 @@ export async function bundleFile(inputs: Inputs, filename: string): Promise<Bund
     };
   } catch (error) {
     const [first] = (error as Partial<esbuild.BuildFailure>).errors ?? [];
-    throw first ? new LoadError(problemOf(first)) : error;
+    if (first) throw new LoadError(problemOf(first));
+    // Its service process has died, and only this makes the next build start another.
+    await esbuild.stop();
+    throw error;
   }
 }

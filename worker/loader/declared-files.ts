@@ -1,10 +1,13 @@
 // The data and script files that DAGs ask to have stored with their version.
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { glob, isDynamicPattern } from "tinyglobby";
 import type { DagGraph } from "../sdk/graph.ts";
 import { type Inputs, readInput, takeInput } from "./inputs.ts";
 import type { DataFile } from "./layout.ts";
 import { LoadError } from "./problem.ts";
+
+const OFF_LIMITS = "but that must be a path inside the DAGs folder, without `..`, and never a dotfile.";
 
 /** True of dotfiles, which tend to hold secrets, and of whatever lies outside the folder. */
 function isOffLimits(file: string): boolean {
@@ -21,50 +24,80 @@ export function globsOf(graphs: DagGraph[]): string[] {
   return [...new Set(graphs.flatMap((graph) => graph.files))].filter((pattern) => !isOffLimits(pattern));
 }
 
-/** What must exist, with the words that say who asks for it. A pattern with wildcards may match nothing. */
-function namedFiles(graph: DagGraph): { name: string; asker: string; isScript: boolean }[] {
-  return [
-    ...graph.files.map((name) => ({ name, asker: `The DAG "${graph.dagId}" lists`, isScript: false })),
-    ...graph.scripts.map(({ path: name, taskId }) => ({
-      name,
-      asker: `The task "${taskId}" names the script`,
-      isScript: true,
-    })),
-  ];
+function refusal(filename: string, graph: DagGraph, message: string): LoadError {
+  return new LoadError({ message, source: filename, line: graph.line ?? undefined });
 }
 
+/** Watches the path either way, since a file that appears there changes the outcome. */
+async function isPresent(inputs: Inputs, file: string): Promise<boolean> {
+  if (existsSync(path.join(inputs.root, file))) return true;
+  inputs.digests.set(file, (await readInput(inputs.root, file)).digest);
+  return false;
+}
+
+/** A name must exist. A wildcard may match nothing, unless it was plainly meant to count from the DAG file. */
+async function checkPattern(
+  inputs: Inputs,
+  filename: string,
+  graph: DagGraph,
+  pattern: string,
+): Promise<void> {
+  const lists = `The DAG "${graph.dagId}" lists "${pattern}" in its files`;
+  if (isOffLimits(pattern)) throw refusal(filename, graph, `${lists}, ${OFF_LIMITS}`);
+  if (pattern.startsWith("!") || (await matchGlobs(inputs.root, [pattern])).length > 0) return;
+  const beside = await matchGlobs(path.join(inputs.root, path.dirname(filename)), [pattern]);
+  if (beside.length === 0 && (isDynamicPattern(pattern) || (await isPresent(inputs, pattern)))) return;
+  const advice = beside.length > 0 ? `, so write "${path.join(path.dirname(filename), pattern)}"` : "";
+  throw refusal(
+    filename,
+    graph,
+    `${lists}, which matches nothing. Paths count from the top of the DAGs folder${advice}.`,
+  );
+}
+
+/** Looks beside the DAG file, as Airflow does, and then at the top of the folder. */
+async function findScript(
+  inputs: Inputs,
+  filename: string,
+  graph: DagGraph,
+  script: DagGraph["scripts"][number],
+): Promise<string> {
+  const names = `The task "${script.taskId}" names the script "${script.path}"`;
+  if (isOffLimits(script.path)) throw refusal(filename, graph, `${names}, ${OFF_LIMITS}`);
+  for (const file of [path.join(path.dirname(filename), script.path), script.path]) {
+    if (await isPresent(inputs, file)) return file;
+  }
+  throw refusal(
+    filename,
+    graph,
+    `${names}, which is neither beside the DAG file nor at the top of the DAGs folder.`,
+  );
+}
+
+/** A script is stored under the name that its task uses, so that the task finds it from its working directory. */
 export async function readDeclaredFiles(
   inputs: Inputs,
   filename: string,
   graphs: DagGraph[],
 ): Promise<DataFile[]> {
-  const paths = new Set<string>();
+  const origins = new Map<string, string>();
+  // One list at a time, so that a DAG's "!" pattern takes nothing from another.
+  for (const graph of new Map(graphs.map((graph) => [graph.files.join("\0"), graph])).values()) {
+    for (const pattern of graph.files) await checkPattern(inputs, filename, graph, pattern);
+    for (const match of await matchGlobs(inputs.root, graph.files)) origins.set(match, match);
+  }
   for (const graph of graphs) {
-    // Each DAG's own, so that one's "!" pattern takes nothing from another.
-    const matches = await matchGlobs(inputs.root, globsOf([graph]));
-    for (const match of matches) paths.add(match);
-
-    for (const { name, asker, isScript } of namedFiles(graph)) {
-      const file = path.normalize(name);
-      const refusal = (why: string): LoadError =>
-        new LoadError({
-          message: `${asker} "${name}", ${why}`,
-          source: filename,
-          line: graph.line ?? undefined,
-        });
-      if (isOffLimits(file)) {
-        throw refusal("but only files inside the DAGs folder can be stored, and never dotfiles.");
+    for (const script of graph.scripts) {
+      const origin = await findScript(inputs, filename, graph, script);
+      if ((origins.get(script.path) ?? origin) !== origin) {
+        const message = `The script "${script.path}" could be ${origin} or the declared ${script.path}. Rename one of them.`;
+        throw refusal(filename, graph, message);
       }
-      if (paths.has(file) || (!isScript && isDynamicPattern(name))) continue;
-      const { digest, read } = await readInput(inputs.root, file);
-      if (read) paths.add(file);
-      else if (isScript || digest.includes("ENOENT")) {
-        inputs.digests.set(file, digest);
-        throw refusal(`which ${digest}. Its path counts from the top of the DAGs folder.`);
-      }
+      origins.set(script.path, origin);
     }
   }
   const files: DataFile[] = [];
-  for (const file of [...paths].sort()) files.push(await takeInput(inputs, file));
+  for (const [stored, origin] of [...origins].sort())
+    files.push({ ...(await takeInput(inputs, origin)), path: stored });
   return files;
 }

@@ -5,13 +5,15 @@ const TURNS = Math.min(availableParallelism(), 4);
 /** A job that takes longer gives up its turn and goes on beside the others, so that it holds nobody up. */
 const SLOW_MS = 1500;
 const MOST_JOBS = TURNS + 6;
+/** Kept for urgent jobs, for when a helper that many files share loops. */
+const RESERVED_JOBS = 2;
 const IDLE_MS = 60_000;
 
 /** Shares a few warm child processes between many jobs. */
 export class EvaluatorPool {
   readonly #projectFolder: string;
   readonly #idle: { evaluator: Evaluator; timer: NodeJS.Timeout }[] = [];
-  readonly #waiting: (() => void)[] = [];
+  readonly #waiting: { start: () => void; isUrgent: boolean }[] = [];
   #jobs = 0;
   #slowJobs = 0;
 
@@ -22,7 +24,7 @@ export class EvaluatorPool {
   /** An urgent job goes to the head of the queue. */
   async use<T>(job: (evaluator: Evaluator) => Promise<T>, isUrgent: boolean): Promise<T> {
     await new Promise<void>((start) => {
-      this.#waiting[isUrgent ? "unshift" : "push"](start);
+      this.#waiting[isUrgent ? "unshift" : "push"]({ start, isUrgent });
       this.#admit();
     });
     const idle = this.#idle.pop();
@@ -56,10 +58,14 @@ export class EvaluatorPool {
     await oldest?.evaluator.close();
   }
 
+  #hasRoom(isUrgent: boolean): boolean {
+    return this.#jobs - this.#slowJobs < TURNS && this.#jobs < MOST_JOBS + (isUrgent ? RESERVED_JOBS : 0);
+  }
+
   #admit(): void {
-    while (this.#waiting.length > 0 && this.#jobs - this.#slowJobs < TURNS && this.#jobs < MOST_JOBS) {
+    while (this.#waiting[0] && this.#hasRoom(this.#waiting[0].isUrgent)) {
       this.#jobs++;
-      this.#waiting.shift()?.();
+      this.#waiting.shift()?.start();
     }
   }
 }

@@ -1,16 +1,14 @@
 // One file's way from the folder to checked graphs and a bundle. Nothing here touches the database.
-import { mkdtemp, readFile, realpath, rm } from "node:fs/promises";
-import { findPackageJSON, isBuiltin } from "node:module";
+import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { DagGraph } from "../sdk/graph.ts";
-import { type BundledCode, bundleFile } from "./bundle.ts";
+import { bundleFile } from "./bundle.ts";
 import type { InspectedDag } from "./child.ts";
 import { globsOf, readDeclaredFiles } from "./declared-files.ts";
 import type { Listing } from "./folder.ts";
 import type { Inputs } from "./inputs.ts";
 import { type DataFile, layoutOf, type UnpackedBundle, writeCode, writeData } from "./layout.ts";
-import { isPackageImport, packageNameOf } from "./packages.ts";
 import { LoadError } from "./problem.ts";
 import { digestOfMatches, type Reading } from "./reading.ts";
 import { refuseIfUnstable } from "./stability.ts";
@@ -22,27 +20,6 @@ export interface Inspection {
   evaluate: (bundle: UnpackedBundle) => Promise<InspectedDag[]>;
   /** Set as soon as it is known, so that a failure later on still knows what to watch. */
   declared?: Pick<Reading, "globs" | "matches">;
-}
-
-/** Scripts that tasks run live in the folder too, and loading must not run them. */
-export async function mayDefineDags({ packages }: BundledCode, projectFolder: string): Promise<boolean> {
-  for (const name of new Set(
-    packages
-      .filter((name) => !isBuiltin(name))
-      .filter(isPackageImport)
-      .map(packageNameOf),
-  )) {
-    if (name === "millrace") return true;
-    try {
-      const manifestFile = findPackageJSON(name, path.join(projectFolder, "package.json")) ?? "";
-      const manifest = JSON.parse(await readFile(manifestFile, "utf8")) as Record<string, object | undefined>;
-      if ("millrace" in { ...manifest.dependencies, ...manifest.peerDependencies }) return true;
-    } catch {
-      // It can't be told, and evaluation will name the missing package.
-      return true;
-    }
-  }
-  return false;
 }
 
 async function withCodeOnDisk<T>(code: Uint8Array, job: (root: string) => Promise<T>): Promise<T> {

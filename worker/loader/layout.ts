@@ -35,7 +35,9 @@ export async function writeCode(root: string, code: Uint8Array): Promise<void> {
 /** Also makes the DAG file's own folder, so that its `__dirname` exists. */
 export async function writeData(root: string, filename: string, files: DataFile[]): Promise<void> {
   const { folder } = layoutOf(root);
-  for (const parent of new Set([filename, ...files.map((file) => file.path)].map(path.dirname))) {
+  for (const parent of new Set(
+    [filename, ...files.map((file) => file.path)].map((file) => path.dirname(file)),
+  )) {
     await mkdir(path.join(folder, parent), { recursive: true });
   }
   for (const file of files) {

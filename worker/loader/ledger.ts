@@ -74,13 +74,8 @@ export async function publish(
       return { unsent: changes, error };
     const { filename } = first;
     const reading = { ...first.reading, dagIds: ledger.readings.get(filename)?.dagIds ?? [] };
-    const message = error.hint
-      ? `${error.message} ${error.hint}`
-      : `The database can't store it: ${error.message}. ${error.detail ?? ""}`;
-    const line = first.dags?.find(({ dagId }) => message.includes(JSON.stringify(dagId)))?.line ?? undefined;
-    return publish(ledger, [
-      failedChange(filename, reading, "evaluation", { message, source: filename, line }),
-    ]);
+    const message = `The database can't store it: ${[error.message, error.detail].filter(Boolean).join(". ")}`;
+    return publish(ledger, [failedChange(filename, reading, "evaluation", { message })]);
   }
   for (const change of changes) record(ledger, change);
   return { unsent: [] };

@@ -4,9 +4,10 @@ import type { DagGraph } from "../sdk/graph.ts";
 import { bundleFile } from "./bundle.ts";
 import { matchGlobs } from "./declared-files.ts";
 import { type Inputs, MOST_FILES, readInput, sha256, takeInput } from "./inputs.ts";
-import { inspectFile, type Inspection, mayDefineDags } from "./inspect-file.ts";
+import { inspectFile, type Inspection } from "./inspect-file.ts";
 import { LoadError, locatedMessage, type Problem } from "./problem.ts";
 import { digestOfMatches, type Reading } from "./reading.ts";
+import { isScript } from "./scripts.ts";
 import { storeBundle } from "./store-bundle.ts";
 
 const LONGEST_MESSAGE = 4000;
@@ -87,9 +88,9 @@ export async function loadFile({ db, projectFolder, previous, ...load }: FileLoa
     await takeInput(inputs, filename);
     const bundled = await bundleFile(inputs, filename);
     sources = bundled.sources;
-    const { graphs, files } = (await mayDefineDags(bundled, projectFolder))
-      ? await inspectFile(inspection, bundled.code)
-      : { graphs: [], files: [] };
+    const { graphs, files } = (await isScript(bundled, projectFolder))
+      ? { graphs: [], files: [] }
+      : await inspectFile(inspection, bundled.code);
     const dags = graphs.map((graph) => ({
       dagId: graph.dagId,
       line: graph.line,

@@ -24,8 +24,8 @@ const MOST_PASSES = 5;
 /** Lets a burst of writes end. */
 const SETTLE_MS = 50;
 const POLL_MS = 1000;
-/** Polling a huge folder slows down, to take no more than this share of the time. */
-const POLL_SHARE = 0.02;
+/** A huge folder is polled less often. */
+const POLL_MS_PER_FILE = 2;
 const SLOWEST_POLL_MS = 10_000;
 
 async function report({ db }: LoaderOptions, filenames: string[]): Promise<LoadReport> {
@@ -76,17 +76,14 @@ export async function loadOnce(options: LoaderOptions & { reloadAll?: boolean })
 export async function startLoader(options: LoaderOptions): Promise<{ stop(): Promise<void> }> {
   let wake = Promise.withResolvers<void>();
   let watched: { root: string; stop(): Promise<void> } | undefined;
-  let pollMs = POLL_MS;
   let isStopped = false;
   const onChange = (): void => wake.resolve();
   const onTrouble = troubleLogger(options);
   const scanner = new Scanner(options, { onTrouble, onProgress: onChange });
 
   async function scan(also: "nothing" | "failed"): Promise<{ tried?: Promise<void> }> {
-    const startedAt = performance.now();
     try {
       const round = await scanner.scan(also);
-      pollMs = Math.min(Math.max((performance.now() - startedAt) / POLL_SHARE, POLL_MS), SLOWEST_POLL_MS);
       const root = scanner.listing?.root;
       if (root !== undefined && root !== watched?.root) {
         await watched?.stop();
@@ -98,14 +95,14 @@ export async function startLoader(options: LoaderOptions): Promise<{ stop(): Pro
       // A folder that comes back under the same name is another folder to the watcher.
       await watched?.stop();
       watched = undefined;
-      pollMs = POLL_MS;
       return {};
     }
   }
 
   async function keepScanning(): Promise<void> {
     while (!isStopped) {
-      const poll = setTimeout(onChange, pollMs);
+      const pollMs = Math.max((scanner.listing?.filenames.size ?? 0) * POLL_MS_PER_FILE, POLL_MS);
+      const poll = setTimeout(onChange, Math.min(pollMs, SLOWEST_POLL_MS));
       await wake.promise;
       clearTimeout(poll);
       await sleep(SETTLE_MS);

@@ -78,6 +78,9 @@ export class Scanner {
     const stale = new Set(await call(this.#options.db, "files_to_reload", ledger.place));
     const { edited, deleted, unchanged } = await survey(ledger, listing, this.#digests, busy);
     const hasNewFile = edited.some((filename) => this.listing?.filenames.has(filename) === false);
+    for (const entry of listing.unreadable.filter((entry) => !this.listing?.unreadable.includes(entry))) {
+      this.#options.log.warn(`${entry} in the DAGs folder can't be read. What came from it stays as it is.`);
+    }
     this.listing = listing;
     await this.#cancelOutdatedJobs(listing);
 
@@ -132,7 +135,8 @@ export class Scanner {
       this.#jobs.set(filename, job);
       const reason = work.get(filename);
       if (!reason) return;
-      const change = await this.#load(ledger, listing, filename, reason, job, work.size <= URGENT_FILES);
+      const isUrgent = reason !== "retry" && work.size <= URGENT_FILES;
+      const change = await this.#load(ledger, listing, filename, reason, job, isUrgent);
       if (change) outbox.push(change);
       else this.#jobs.delete(filename);
     });

@@ -14,11 +14,10 @@ export interface Survey {
   unchanged: Map<string, Reading>;
 }
 
-function isOutOfSight(listing: Listing, filename: string, reading: Reading | undefined): boolean {
-  return (
-    isUnderUnreadable(listing, filename) ||
-    (reading?.inputs ?? []).some(([file]) => isUnderUnreadable(listing, file))
-  );
+/** The part of a reading that can be compared with the folder. */
+function visiblePart(listing: Listing, reading: Reading): Reading | Pick<Reading, "inputs"> {
+  const inputs = reading.inputs.filter(([file]) => !isUnderUnreadable(listing, file));
+  return inputs.length === reading.inputs.length ? reading : { inputs };
 }
 
 export async function survey(
@@ -31,10 +30,10 @@ export async function survey(
   const found: Survey = { edited: [], deleted: [], unchanged: new Map() };
   for (const filename of new Set([...listing.filenames, ...ledger.readings.keys()])) {
     const reading = ledger.readings.get(filename);
-    const isListed = listing.filenames.has(filename);
-    if (skipped.has(filename) || isOutOfSight(listing, filename, isListed ? reading : undefined)) continue;
-    if (!isListed) found.deleted.push(filename);
-    else if (reading && (await isCurrent(reading))) found.unchanged.set(filename, reading);
+    if (skipped.has(filename) || isUnderUnreadable(listing, filename)) continue;
+    if (!listing.filenames.has(filename)) found.deleted.push(filename);
+    else if (reading && (await isCurrent(visiblePart(listing, reading))))
+      found.unchanged.set(filename, reading);
     else found.edited.push(filename);
   }
   return found;
@@ -65,7 +64,7 @@ export async function confirm(
   const confirmed: FileChange[] = [];
   for (const change of changes) {
     const { filename, reading } = change;
-    if (isOutOfSight(fresh, filename, reading) || (hasNewFile && letsGoOfDags(ledger, change))) continue;
+    if (isUnderUnreadable(fresh, filename) || (hasNewFile && letsGoOfDags(ledger, change))) continue;
     if (reading ? await isCurrent(reading) : !fresh.filenames.has(filename)) confirmed.push(change);
   }
   return confirmed;

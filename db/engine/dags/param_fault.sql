@@ -2,6 +2,7 @@
 -- The keywords mean what they do in JSON Schema: a range concerns only numbers, and a length only text.
 create or replace function millrace_engine.param_fault(param jsonb, value jsonb) returns text
 language plpgsql immutable as $$
+#variable_conflict use_variable
 declare
   kind text := jsonb_typeof(value);
   number numeric := case when kind = 'number' then value::numeric end;

@@ -6,7 +6,6 @@ language plpgsql as $$
 declare
   g record;
   version dag_versions;
-  fault text;
 begin
   select * into g from json_to_record(graph) r (
     line integer, schedule jsonb, "maxActiveTasks" integer, "runTimeoutMs" float8, callbacks text[],
@@ -28,16 +27,6 @@ begin
      where not p ? 'default' or p - 'name' - 'title' - 'description' - 'default' <> '{}')
   )
   returning * into version;
-
-  if g.schedule ->> 'summary' is not null then
-    select format('its param %s %s', p -> 'name', param_fault(p, p -> 'default')) into fault
-    from jsonb_array_elements(version.param_rules) p where param_fault(p, p -> 'default') is not null;
-    if found then
-      raise invalid_parameter_value using
-        message = format('The DAG %s has a schedule, so its runs get no conf, but %s.', to_json(dag.dag_id), fault),
-        hint = 'Give the param a valid default, or take the schedule away.';
-    end if;
-  end if;
 
   perform store_tasks(version, dag.dag_id, g.tasks, g.edges);
   return version.version_key;
