@@ -51,6 +51,6 @@ export function handleOf<Result>(task: TaskNode): Task<Result> {
       markTeardown(task, options);
       return handle;
     },
-  }) as Task<Result>;
+  });
   return handle;
 }

@@ -16,7 +16,8 @@ function isOurs(file: string): boolean {
   const isSource = PACKAGE_FOLDERS.some(
     (folder) => file.startsWith(folder.href) || file.startsWith(decodeURIComponent(folder.pathname)),
   );
-  return isSource && !/\.test\.ts$|\/fixtures\//.test(file);
+  // Tests sit beside the sources, and are authors like any other.
+  return isSource && !file.endsWith(".test.ts");
 }
 
 function authorFrames(site: Site): { text: string; file: string; line: number }[] {

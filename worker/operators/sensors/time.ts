@@ -1,5 +1,5 @@
 // Waits for a moment. Each is one row until then: nothing polls.
-import { DateTime, type Duration } from "luxon";
+import { DateTime } from "luxon";
 import type { Context } from "../../sdk/context.ts";
 import { defer } from "../../sdk/endings.ts";
 import { defineOperator } from "../../sdk/operator.ts";
@@ -15,7 +15,7 @@ function waitUntil(target: DateTime, options: DeadlineOptions, context: Context)
 }
 
 function later(start: DateTime, span: Span, { timezone }: Context): DateTime {
-  return start.setZone(timezone).plus(span as Duration);
+  return start.setZone(timezone).plus(span);
 }
 
 /** Waits for a time of day in the DAG's zone, on the day when the task starts. */
