@@ -286,11 +286,6 @@ export interface Database {
     uri: string;
     event_key: string;
   };
-  "millrace_engine.asset_faults": {
-    dag_key: number;
-    message: string;
-    failed_at: Date;
-  };
   "millrace_engine.asset_subscriptions": {
     uri: string;
     dag_key: number;
@@ -574,7 +569,7 @@ export interface Database {
   };
   "millrace_engine.schedule_faults": {
     dag_key: number;
-    stage: "timetable" | "scheduled_run" | "manual_interval";
+    stage: "timetable" | "manual_interval";
     message: string;
     failed_at: Date;
   };
@@ -950,6 +945,7 @@ export interface Functions {
   };
   set_plan_alarm: {
     args: {
+      patience: string | null;
       rung?: Date | string | null;
     };
     returns: unknown;
@@ -1001,7 +997,7 @@ export interface Functions {
     args: {
       answers: string | null;
     };
-    returns: unknown;
+    returns: number[];
   };
   sweep_leases: {
     args: {

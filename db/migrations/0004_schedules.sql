@@ -56,7 +56,7 @@ create table passed_over_runs (
 -- The moments for which a tend_plans job exists. One job serves every DAG that is due then.
 create table plan_alarms (due_at timestamptz primary key);
 
-create type schedule_stage as enum ('timetable', 'scheduled_run', 'manual_interval');
+create type schedule_stage as enum ('timetable', 'manual_interval');
 
 create table schedule_faults (
   dag_key integer not null references plans on delete cascade,

@@ -43,10 +43,3 @@ create table consumed_events (
 );
 
 create index on consumed_events (event_key);
-
--- Why a DAG's deliveries could not become a run. Only the holder of the DAG's try-lock writes here.
-create table asset_faults (
-  dag_key integer primary key,
-  message text not null,
-  failed_at timestamptz not null
-);

@@ -24,23 +24,17 @@ begin
     return;
   end if;
 
-  delete from asset_faults f where f.dag_key = dag_key;
-  begin
-    with taken as (delete from asset_deliveries e where e.dag_key = dag_key returning e.event_key)
-    select array_agg(u.event_key) as event_keys,
-      min(coalesce(u.interval_start, u.emitted_at)) as interval_start,
-      max(coalesce(u.interval_end, u.emitted_at)) as interval_end
-    into batch
-    from taken t join asset_updates u on u.event_key = t.event_key
-    where u.uri in (select asset_uris(dag.condition));
+  with taken as (delete from asset_deliveries e where e.dag_key = dag_key returning e.event_key)
+  select array_agg(u.event_key) as event_keys,
+    min(coalesce(u.interval_start, u.emitted_at)) as interval_start,
+    max(coalesce(u.interval_end, u.emitted_at)) as interval_end
+  into batch
+  from taken t join asset_updates u on u.event_key = t.event_key
+  where u.uri in (select asset_uris(dag.condition));
 
-    new_key := create_run(
-      dag_key, 'asset_triggered', 'asset_triggered__' || iso_time(now_at), date_trunc('milliseconds', now_at),
-      batch.interval_start, batch.interval_end, '{}'
-    );
-    insert into consumed_events select new_key, unnest(batch.event_keys);
-  exception when data_exception or integrity_constraint_violation or plpgsql_error then
-    -- The events stay, and the exchange goes on.
-    insert into asset_faults values (dag_key, sqlerrm, now_at);
-  end;
+  new_key := create_run(
+    dag_key, 'asset_triggered', 'asset_triggered__' || iso_time(now_at), date_trunc('milliseconds', now_at),
+    batch.interval_start, batch.interval_end, '{}'
+  );
+  insert into consumed_events select new_key, unnest(batch.event_keys);
 end $$;

@@ -1,7 +1,7 @@
 -- Gives a backfill's next intervals their runs, as far as it has room.
 -- Locks the backfill, its DAG's plan and then runs. It waits for none of them, and tries again later instead.
 create or replace function millrace_engine.feed_backfill(backfill_key integer) returns void
-language plpgsql set search_path = millrace_engine, pg_temp as $$
+language plpgsql set search_path = millrace_engine, pg_temp set jit = off set enable_seqscan = off as $$
 #variable_conflict use_variable
 declare
   batch constant integer := 500;

@@ -17,8 +17,8 @@ begin
     perform add_jobs(array[('catch_up', json_build_object('dagKey', dag_key), null)::job]);
   end if;
 
-  -- A schedule that is failing must not also keep people from running the DAG by hand.
-  if exists (select from schedule_faults f where f.dag_key = dag_key and f.stage <> 'manual_interval') then
+  -- A timetable that is failing must not also keep people from running the DAG by hand.
+  if exists (select from schedule_faults f where f.dag_key = dag_key and f.stage = 'timetable') then
     return null;
   end if;
   return case

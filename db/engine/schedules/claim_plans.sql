@@ -5,7 +5,7 @@ returns table (
   dag_key integer, version_key integer, revision integer, schedule jsonb, now_at timestamptz,
   planned_through timestamptz, settled_until timestamptz, upcoming integer
 )
-language plpgsql set search_path = millrace_engine, pg_temp as $$
+language plpgsql set search_path = millrace_engine, pg_temp set jit = off set enable_seqscan = off as $$
 #variable_conflict use_column
 declare
   moment timestamptz := current_moment();

@@ -1,24 +1,26 @@
 -- Adds planners' answers to their plans: see Extension in worker/scheduler/plan/extend.ts. Times are epoch ms.
--- Locks plans, and drops the answer for one that is locked or has changed since it was claimed.
-create or replace function millrace_engine.store_plans(answers json) returns void
-language plpgsql set search_path = millrace_engine, pg_temp as $$
+-- Locks plans. Drops the answer for one that has changed since its claim, and returns the DAGs of locked ones.
+create or replace function millrace_engine.store_plans(answers json) returns integer[]
+language plpgsql set search_path = millrace_engine, pg_temp set jit = off set enable_seqscan = off as $$
 declare
   answer record;
   plan plans;
+  locked integer[] := '{}';
 begin
   for answer in
     select * from json_to_recordset(answers)
       a ("dagKey" integer, revision integer, slots json, "isComplete" boolean, error text)
   loop
+    if not try_lock_plan(answer."dagKey") then
+      locked := locked || answer."dagKey";
+      continue;
+    end if;
     update plans p set
       revision = p.revision + 1,
       is_complete = answer."isComplete",
       extend_at = case when answer.error is not null then current_moment() + interval '1 minute' end,
       fire_at = case when p.is_active then current_moment() end
-    where p.dag_key = (
-      select l.dag_key from plans l where l.dag_key = answer."dagKey" and l.revision = answer.revision
-      for no key update skip locked
-    )
+    where p.dag_key = answer."dagKey" and p.revision = answer.revision
     returning * into plan;
     continue when not found;
 
@@ -29,4 +31,5 @@ begin
       s (start bigint, "end" bigint, "runAt" bigint, "previousStart" bigint, "lastStart" bigint);
     perform note_schedule_fault(plan.dag_key, 'timetable', answer.error);
   end loop;
+  return locked;
 end $$;

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import { call } from "../../../db/client/call.ts";
 import type { Functions } from "../../../db/client/generated.ts";
 import { askTimetable, type PlanContext } from "./ask.ts";
@@ -25,6 +25,15 @@ async function extend(context: PlanContext, claim: Claim): Promise<Extension> {
   return answer ?? { slots: [], isComplete: false, error };
 }
 
+/** A plan that stays locked for longer than another job would hold it is claimed again later. */
+async function store({ db }: PlanContext, answers: { dagKey: number | null }[]): Promise<void> {
+  for (let tries = 0; answers.length > 0 && tries < 20; tries++) {
+    if (tries > 0) await sleep(50);
+    const locked = await call(db, "store_plans", { answers: JSON.stringify(answers) });
+    answers = answers.filter(({ dagKey }) => locked.includes(Number(dagKey)));
+  }
+}
+
 /** Extends a batch of plans, and says whether there were any. */
 async function extendPlans(context: PlanContext, isCustom: boolean): Promise<boolean> {
   const claims = await call(context.db, "claim_plans", {
@@ -42,7 +51,7 @@ async function extendPlans(context: PlanContext, isCustom: boolean): Promise<boo
     known.set(key, extension);
     answers.push({ dagKey, revision, ...extension });
   }
-  await call(context.db, "store_plans", { answers: JSON.stringify(answers) });
+  await store(context, answers);
   return true;
 }
 
@@ -63,7 +72,7 @@ export function planTender(context: PlanContext): (alarm?: string) => Promise<vo
 
   return async (alarm) => {
     // Also first, so that other DAGs go on should this job hang, or its process die.
-    await call(db, "set_plan_alarm", { rung: alarm });
+    await call(db, "set_plan_alarm", { patience: "1 second", rung: alarm });
     let foundWork = true;
     while (foundWork && !context.signal?.aborted) {
       foundWork =
@@ -71,6 +80,6 @@ export function planTender(context: PlanContext): (alarm?: string) => Promise<vo
         (await extendPlans(context, false)) ||
         (await extendCustomPlan());
     }
-    await call(db, "set_plan_alarm", {});
+    await call(db, "set_plan_alarm", { patience: "200 milliseconds" });
   };
 }
