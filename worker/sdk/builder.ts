@@ -3,7 +3,7 @@ import type { Behaviour, DagDefinition, GroupNode, Scope, TaskNode, Values } fro
 import { isPlainObject, preview } from "./json.ts";
 import type { TaskOptions } from "./options.ts";
 import { mapLeaves, sourcesIn } from "./references.ts";
-import { captureSite, DagError } from "./site.ts";
+import { DagError, taskSite } from "./site.ts";
 
 export const MOST_TASKS = 50_000;
 
@@ -87,7 +87,7 @@ export function addTask(ownId: string, behaviour: Behaviour, options: Values, ar
     dag,
     id: prefix + ownId,
     ownId,
-    site: captureSite(),
+    site: taskSite(dag),
     behaviour,
     options: given[0],
     defaults,

@@ -65,6 +65,5 @@ export interface GroupNode {
 /** Tasks that are mapped together over one list. */
 export interface Scope {
   readonly list: unknown;
-  readonly site: Site;
   readonly tasks: TaskNode[];
 }

@@ -19,7 +19,8 @@ test("any value either comes back exactly or is refused", () => {
       try {
         text = encodeJson(value, "It");
       } catch (error) {
-        return expect(String(error)).toContain("can't be stored as JSON");
+        expect(String(error)).toContain("can't be stored as JSON");
+        return;
       }
       accepted++;
       expect(JSON.parse(text)).toEqual(value);

@@ -3,7 +3,7 @@ import type { Scope, TaskNode } from "./definition.ts";
 import { rootsOf } from "./dependencies.ts";
 import { describeSource, expressionFor, refuseEarlyUse, SOURCE, sourceOf } from "./references.ts";
 import type { FieldOf, Reference, ValueAt } from "./references.ts";
-import { captureSite, DagError } from "./site.ts";
+import { DagError } from "./site.ts";
 
 const LISTS = Symbol("lists");
 declare const ELEMENT: unique symbol;
@@ -92,7 +92,6 @@ export function mapOver<Element, Result>(
   }
   const scope: Scope = {
     list: Array.isArray(list) ? [...(list as unknown[])] : list,
-    site: captureSite(),
     tasks: [],
   };
   const result = withFrame({ ...frame, scope }, subject, () => body(itemOf(scope, [])));

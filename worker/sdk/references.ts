@@ -37,7 +37,11 @@ export type ValueAt<Value, Field> = unknown extends Value
 
 /** A task's result, or a part of it. Passing it to another task makes an edge. */
 export interface Output<Value = unknown> extends Reference<Value> {
-  get<Field extends FieldOf<Value>>(field: Field): Output<ValueAt<Value, Field>>;
+  // Typed by `this`, so that an Output<string> is also an Output<unknown>.
+  get<Whole, Field extends FieldOf<Whole>>(
+    this: Reference<Whole>,
+    field: Field,
+  ): Output<ValueAt<Whole, Field>>;
   /** Gives undefined, and doesn't fail the consumer, when the task was skipped or failed or the field is absent. */
   optional(): Reference<Value | undefined>;
 }

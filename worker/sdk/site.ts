@@ -12,6 +12,17 @@ export function captureSite(): Site {
   return site;
 }
 
+let tracksTasks = false;
+
+/** Taking stacks doubles the time that a large DAG takes to record, so only a process that compiles does it. */
+export function trackTaskSites(): void {
+  tracksTasks = true;
+}
+
+export function taskSite(dag: { site: Site }): Site {
+  return tracksTasks ? captureSite() : dag.site;
+}
+
 function isOurs(file: string): boolean {
   const isSource = PACKAGE_FOLDERS.some(
     (folder) => file.startsWith(folder.href) || file.startsWith(decodeURIComponent(folder.pathname)),

@@ -6,7 +6,7 @@ import { mapOver, type Mappable } from "./mapping.ts";
 import { mergeOptions, type TaskOptions } from "./options.ts";
 import type { Inputs } from "./references.ts";
 import { poll, SENSOR_OPTIONS, type Met, type SensorOptions } from "./sensor.ts";
-import { captureSite } from "./site.ts";
+import { taskSite } from "./site.ts";
 
 type Prefixes<Args extends unknown[]> = Args extends []
   ? []
@@ -42,10 +42,10 @@ export interface TaskDefinition<Args extends unknown[], Result, Options = TaskOp
 type Body = (...args: never[]) => unknown;
 
 function definitionOf(id: string, behaviour: Behaviour, options: Values, fixed: unknown[]): unknown {
-  const uncalled = openFrame()?.dag.uncalled;
-  const entry = uncalled && { id, site: captureSite() };
-  if (entry) uncalled.add(entry);
-  const markUsed = (): unknown => entry && uncalled.delete(entry);
+  const dag = openFrame()?.dag;
+  const entry = dag && { id, site: taskSite(dag) };
+  if (entry) dag.uncalled.add(entry);
+  const markUsed = (): unknown => entry && dag.uncalled.delete(entry);
 
   function call(...args: unknown[]): Task {
     markUsed();

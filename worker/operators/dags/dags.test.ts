@@ -78,9 +78,9 @@ test("triggerDagRun passes on a conf with templates and outputs", async () => {
   ]);
 });
 
-test("it skips for a run that exists, but not for the one that its earlier try made", async () => {
+test("it skips for a run that exists, if it is told to", async () => {
   expect((await trigger({ skipWhenAlreadyExists: true, triggerRunId: "r1" }, true)).state).toBe("skipped");
-  expect((await trigger({ skipWhenAlreadyExists: true }, true)).state).toBe("success");
+  expect((await trigger({ resetDagRun: true, triggerRunId: "r1" }, true)).state).toBe("success");
 });
 
 test("it waits for the run without triggering again", async () => {

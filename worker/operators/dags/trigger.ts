@@ -65,9 +65,7 @@ export const triggerDagRun = defineOperator<TriggerDagRunOptions, string>({
       logicalDate,
       ifExists,
     });
-    // With no id given, an existing run is one that an earlier try of this task made.
-    if (existed && ifExists === "keep" && triggerRunId)
-      skip(`DAG "${dagId}" already has the run "${runId}".`);
+    if (existed && ifExists === "keep") skip(`DAG "${dagId}" already has the run "${runId}".`);
     console.log(`Triggered run "${runId}" of DAG "${dagId}".`);
     await context.xcomPush("trigger_run_id", runId);
     return options.waitForCompletion ? defer({ watch: { dagId, runId, ...statesOf(options) } }) : runId;

@@ -4,7 +4,7 @@ import type { DagGraph, GraphEdge, GraphGroup, GraphTask } from "../graph.ts";
 import type { TaskOptions } from "../options.ts";
 import { compileSchedule } from "../schedule/compile.ts";
 import { callbacksFor, ownerOf } from "../settings.ts";
-import { DagError, lineOf } from "../site.ts";
+import { DagError, lineOf, trackTaskSites } from "../site.ts";
 import { blaming, blamingTask } from "./blame.ts";
 import { compileEdges } from "./edges.ts";
 import { scriptsOf } from "./inputs.ts";
@@ -16,6 +16,8 @@ import { checkDagOptions, checkGroupOptions, checkTaskOptions } from "./schemas.
 import { checkTask, compileTask, docsOf, millisecondsOf } from "./task.ts";
 
 const DEFAULT_MAX_ACTIVE_RUNS = 16;
+
+trackTaskSites();
 
 function checkDefaults(subject: string, { site, options }: DagDefinition | GroupNode): void {
   const defaults: TaskOptions = options.defaults ?? {};
