@@ -1,10 +1,21 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^millrace$/, replacement: join(import.meta.dirname, "worker/index.ts") },
+      { find: /^millrace\/testing$/, replacement: join(import.meta.dirname, "worker/testing/index.ts") },
+    ],
+  },
   test: {
     include: ["{db,worker,dags,scripts}/**/*.test.ts"],
     globalSetup: "db/test-support/global-setup.ts",
-    testTimeout: 60_000,
+    // Runners start by the hundred, and each would strip the same sources' types again.
+    env: { NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/node") },
+    // Tests mostly wait on other processes.
+    maxWorkers: 3,
+    testTimeout: 90_000,
     hookTimeout: 60_000,
   },
 });

@@ -63,6 +63,31 @@ export interface Database {
     created_at: Date | null;
     ended_at: Date | null;
   };
+  "millrace.callback_logs": {
+    callback_id: string | null;
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    event: string | null;
+    try_number: number | null;
+    line_number: number | null;
+    logged_at: Date | null;
+    line: string | null;
+  };
+  "millrace.callbacks": {
+    callback_id: string | null;
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    map_index: number | null;
+    task_try_number: number | null;
+    event: string | null;
+    state: string | null;
+    tries: number | null;
+    error: string | null;
+    queued_at: Date | null;
+    ended_at: Date | null;
+  };
   "millrace.dag_runs": {
     dag_id: string | null;
     run_id: string | null;
@@ -128,6 +153,12 @@ export interface Database {
     created_at: Date | null;
     changed_at: Date | null;
   };
+  "millrace.health": {
+    problem: string | null;
+    subject: string | null;
+    detail: string | null;
+    remedy: string | null;
+  };
   "millrace.import_errors": {
     filename: string | null;
     message: string | null;
@@ -158,6 +189,12 @@ export interface Database {
     stage: string | null;
     message: string | null;
     failed_at: Date | null;
+  };
+  "millrace.sla_misses": {
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    deadline: Date | null;
   };
   "millrace.task_edges": {
     dag_id: string | null;
@@ -352,6 +389,30 @@ export interface Database {
     filename: string;
     stored_at: Date;
   };
+  "millrace_engine.callback_log_chunks": {
+    callback_key: string;
+    try_number: number;
+    first_line: number;
+    logged_at: Date;
+    ages: number[];
+    lines: string;
+  };
+  "millrace_engine.callbacks": {
+    callback_key: Generated<string>;
+    run_key: string;
+    task_key: number | null;
+    map_index: number;
+    try_number: number;
+    version_key: number;
+    event: string;
+    subject_state: string | null;
+    subject_error: string | null;
+    state: Generated<"queued" | "success" | "failed">;
+    tries: Generated<number>;
+    error: string | null;
+    queued_at: Date;
+    ended_at: Date | null;
+  };
   "millrace_engine.consumed_events": {
     run_key: string;
     event_key: string;
@@ -461,6 +522,12 @@ export interface Database {
     unfinished: number;
     states: number;
   };
+  "millrace_engine.notes": {
+    run_key: string;
+    task_key: number;
+    map_index: number;
+    note: string;
+  };
   "millrace_engine.passed_over_runs": {
     dag_key: number;
     logical_date: Date;
@@ -565,7 +632,6 @@ export interface Database {
     run_id: string;
     conf: unknown;
     error: string | null;
-    note: string | null;
   };
   "millrace_engine.schedule_faults": {
     dag_key: number;
@@ -581,6 +647,11 @@ export interface Database {
     published_ids: string[];
     refused_ids: string[];
     seen_at: Date;
+  };
+  "millrace_engine.sla_misses": {
+    run_key: string;
+    task_key: number;
+    deadline: Date;
   };
   "millrace_engine.task_instances": {
     run_key: string;
@@ -617,12 +688,6 @@ export interface Database {
     task_key: Generated<number>;
     dag_key: number;
     task_id: string;
-  };
-  "millrace_engine.task_notes": {
-    run_key: string;
-    task_key: number;
-    map_index: number;
-    note: string;
   };
   "millrace_engine.tasks": {
     version_key: number;
@@ -748,15 +813,41 @@ export interface Functions {
       asked_at: Date | null;
     }[];
   };
+  begin_callback: {
+    args: {
+      callback_key: string | null;
+    };
+    returns: {
+      try_number: number | null;
+      run_key: string | null;
+      task_key: number | null;
+      map_index: number | null;
+      version_key: number | null;
+      brief: string | null;
+    }[];
+  };
   cancel_backfill: {
     args: {
       backfill_id: number | null;
     };
     returns: unknown;
   };
+  cancel_run: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+    };
+    returns: unknown;
+  };
   catch_up: {
     args: {
       dag_key: number | null;
+    };
+    returns: unknown;
+  };
+  check_slas: {
+    args: {
+      payload: string | null;
     };
     returns: unknown;
   };
@@ -776,15 +867,68 @@ export interface Functions {
       upcoming: number | null;
     }[];
   };
+  clear_range: {
+    args: {
+      dag_id: string | null;
+      from_date: string | null;
+      to_date: string | null;
+      task_ids?: string[] | null;
+      downstream?: boolean | null;
+      upstream?: boolean | null;
+      only_failed?: boolean | null;
+      only_running?: boolean | null;
+      use_latest_version?: boolean | null;
+      dry_run?: boolean | null;
+    };
+    returns: {
+      run_id: string | null;
+      task_id: string | null;
+      map_index: number | null;
+      state: string | null;
+    }[];
+  };
+  clear_tasks: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_ids?: string[] | null;
+      downstream?: boolean | null;
+      map_indexes?: number[] | null;
+      upstream?: boolean | null;
+      only_failed?: boolean | null;
+      only_running?: boolean | null;
+      use_latest_version?: boolean | null;
+      dry_run?: boolean | null;
+    };
+    returns: {
+      run_id: string | null;
+      task_id: string | null;
+      map_index: number | null;
+      state: string | null;
+    }[];
+  };
   dag_changed: {
     args: {
       dag_key: number | null;
     };
     returns: unknown;
   };
+  delete_dag: {
+    args: {
+      dag_id: string | null;
+    };
+    returns: unknown;
+  };
   delete_pool: {
     args: {
       name: string | null;
+    };
+    returns: unknown;
+  };
+  delete_run: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
     };
     returns: unknown;
   };
@@ -801,6 +945,15 @@ export interface Functions {
       extra?: string | null;
     };
     returns: string;
+  };
+  end_callback: {
+    args: {
+      callback_key: string | null;
+      try_number: number | null;
+      error: string | null;
+      log: string | null;
+    };
+    returns: unknown;
   };
   end_process: {
     args: {
@@ -842,6 +995,32 @@ export interface Functions {
     returns: string[];
   };
   fire_plans: { args: Record<string, never>; returns: number };
+  mark_run: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      state: string | null;
+    };
+    returns: unknown;
+  };
+  mark_task: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      state: string | null;
+      map_indexes?: number[] | null;
+      downstream?: boolean | null;
+      upstream?: boolean | null;
+      dry_run?: boolean | null;
+    };
+    returns: {
+      run_id: string | null;
+      task_id: string | null;
+      map_index: number | null;
+      state: string | null;
+    }[];
+  };
   next_run_at: {
     args: {
       dag_key: number | null;
@@ -943,6 +1122,16 @@ export interface Functions {
     };
     returns: unknown;
   };
+  set_note: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      note: string | null;
+      task_id?: string | null;
+      map_index?: number | null;
+    };
+    returns: unknown;
+  };
   set_plan_alarm: {
     args: {
       patience: string | null;
@@ -1005,6 +1194,12 @@ export interface Functions {
     };
     returns: unknown;
   };
+  time_out_run: {
+    args: {
+      payload: string | null;
+    };
+    returns: unknown;
+  };
   trigger_dag: {
     args: {
       dag_id: string | null;
@@ -1063,19 +1258,29 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   answer_question: ["millrace_engine", "value"],
   backfill: ["millrace", "value"],
   backfill_to_plan: ["millrace_engine", "rows"],
+  begin_callback: ["millrace_engine", "rows"],
   cancel_backfill: ["millrace", "value"],
+  cancel_run: ["millrace", "value"],
   catch_up: ["millrace_engine", "value"],
+  check_slas: ["millrace_engine", "value"],
   claim_plans: ["millrace_engine", "rows"],
+  clear_range: ["millrace", "rows"],
+  clear_tasks: ["millrace", "rows"],
   dag_changed: ["millrace_engine", "value"],
+  delete_dag: ["millrace", "value"],
   delete_pool: ["millrace", "value"],
+  delete_run: ["millrace", "value"],
   delete_variable: ["millrace", "value"],
   drop_unused_bundles: ["millrace_engine", "value"],
   emit_asset_event: ["millrace", "value"],
+  end_callback: ["millrace_engine", "value"],
   end_process: ["millrace_engine", "value"],
   exchange: ["millrace_engine", "row"],
   feed_backfill: ["millrace_engine", "value"],
   files_to_reload: ["millrace_engine", "value"],
   fire_plans: ["millrace_engine", "value"],
+  mark_run: ["millrace", "value"],
+  mark_task: ["millrace", "rows"],
   next_run_at: ["millrace_engine", "value"],
   pause_backfill: ["millrace", "value"],
   pause_dag: ["millrace", "value"],
@@ -1087,6 +1292,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   register_process: ["millrace_engine", "value"],
   renew_lease: ["millrace_engine", "row"],
   request_dags: ["millrace_engine", "value"],
+  set_note: ["millrace", "value"],
   set_plan_alarm: ["millrace_engine", "value"],
   set_pool: ["millrace", "value"],
   set_variable: ["millrace", "value"],
@@ -1095,6 +1301,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   store_intervals: ["millrace_engine", "value"],
   store_plans: ["millrace_engine", "value"],
   sweep_leases: ["millrace_engine", "value"],
+  time_out_run: ["millrace_engine", "value"],
   trigger_dag: ["millrace", "value"],
   unlock_jobs: ["millrace_engine", "value"],
   unpause_backfill: ["millrace", "value"],

@@ -28,7 +28,6 @@ create table runs (
   conf jsonb not null,
   -- Why it failed, when no task did: cancelled or timed out.
   error text,
-  note text,
   unique (dag_key, run_id),
   constraint interval_is_whole check ((data_interval_start is null) = (data_interval_end is null)),
   constraint interval_runs_forwards check (data_interval_start <= data_interval_end),
@@ -204,7 +203,8 @@ create table triggered_runs (
   primary key (run_key, task_key, map_index, request_hash)
 );
 
-create table task_notes (
+-- Apart from runs, so that writing one takes no lock that a worker needs. A run's own has the task key 0.
+create table notes (
   run_key bigint not null,
   task_key integer not null,
   map_index integer not null,
@@ -223,6 +223,9 @@ create type signal as (
 
 -- A task instance of a run that the context names.
 create type instance as (task_key integer, map_index integer);
+
+-- What a clear or a mark touches, with the state that it had.
+create type touched_instance as (run_id text, task_id text, map_index integer, state text);
 
 -- A lane that has ready rows, with the capacity of each of its limits. Null is unlimited.
 create type open_lane as (lane integer[], capacities integer[]);

@@ -9,6 +9,7 @@ import { killTree, markerName } from "./process-tree.ts";
 export interface GuardedOptions {
   cwd: string;
   nodeOptions?: string[];
+  args?: string[];
   onMessage(message: unknown): void;
   /** stdout and stderr, in the order in which they were written. */
   onOutput(chunk: Buffer): void;
@@ -57,12 +58,16 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
     ...(options.nodeOptions ?? []),
     pathOf(entry),
   ];
-  const child = spawn("/bin/sh", ["-c", script, process.execPath, reaper, ...nodeArguments], {
-    cwd: options.cwd,
-    env: { ...env, [markerName]: marker },
-    detached: true,
-    stdio: ["ignore", "pipe", "ignore", "pipe", "pipe", "pipe"],
-  });
+  const child = spawn(
+    "/bin/sh",
+    ["-c", script, process.execPath, reaper, ...nodeArguments, ...(options.args ?? [])],
+    {
+      cwd: options.cwd,
+      env: { ...env, [markerName]: marker },
+      detached: true,
+      stdio: ["ignore", "pipe", "ignore", "pipe", "pipe", "pipe"],
+    },
+  );
   // Out of descriptors, Node gives no streams and reports an error event.
   const streams = (child.stdio as unknown as (Duplex | null)[] | undefined) ?? [];
   let hasEnded = false;

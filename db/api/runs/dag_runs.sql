@@ -1,10 +1,11 @@
 create or replace view millrace.dag_runs as
 select d.dag_id, r.run_id, r.run_type::text, r.state::text, r.logical_date, r.data_interval_start, r.data_interval_end,
   r.conf, v.version_number as dag_version, r.start_date, r.end_date, r.queued_at, r.end_date - r.start_date as duration,
-  r.unfinished as unfinished_tasks, r.backfill_key as backfill_id, r.error, r.note
+  r.unfinished as unfinished_tasks, r.backfill_key as backfill_id, r.error, note.note
 from runs r
 join dags d on d.dag_key = r.dag_key
-left join dag_versions v on v.version_key = r.version_key;
+left join dag_versions v on v.version_key = r.version_key
+left join notes note on (note.run_key, note.task_key, note.map_index) = (r.run_key, 0, -1);
 
 comment on view millrace.dag_runs is 'Every run of every DAG.';
 comment on column millrace.dag_runs.run_type is 'manual, scheduled, backfill or asset_triggered.';

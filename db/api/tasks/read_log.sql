@@ -10,7 +10,7 @@ declare
 begin
   return query
     select l.line_number, l.logged_at, l.line
-    from log_chunks c cross join lines_of(c) l
+    from log_chunks c cross join lines_of(c.first_line, c.logged_at, c.ages, c.lines) l
     where (c.run_key, c.task_key, c.map_index, c.try_number) = (run_key, task_key, map_index, try_number)
       and c.first_line + cardinality(c.ages) > after_line + 1 and c.first_line <= after_line::bigint + max_lines
       and l.line_number > after_line

@@ -9,7 +9,7 @@ join dags d on d.dag_key = r.dag_key
 join task_names n on n.task_key = ti.task_key and n.dag_key = d.dag_key
 left join tasks t on t.version_key = r.version_key and t.task_key = ti.task_key
 left join waits w on (w.run_key, w.task_key, w.map_index) = (ti.run_key, ti.task_key, ti.map_index)
-left join task_notes note on (note.run_key, note.task_key, note.map_index) = (ti.run_key, ti.task_key, ti.map_index);
+left join notes note on (note.run_key, note.task_key, note.map_index) = (ti.run_key, ti.task_key, ti.map_index);
 
 comment on view millrace.task_instances is 'Each task of each run, with its latest try. A mapped task has a row for each item.';
 comment on column millrace.task_instances.map_index is 'The item''s position, from 0. -1 if the task is not mapped, or not yet.';

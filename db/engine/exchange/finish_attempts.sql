@@ -60,7 +60,7 @@ begin
       else ended := array_append(ended, change);
     end case;
     if done.follow is not null or done."shortCircuit" is not null then
-      signals := signals || pass_over(change, done.follow, done."shortCircuit");
+      signals := signals || skip_unchosen(change, done.follow, done."shortCircuit");
     end if;
     if done.new_state = 'success' and done.outlets <> '{}' then
       perform emit_outlets(done.run_key, done.task_key, done.map_index, done.outlets, done."assetExtras");

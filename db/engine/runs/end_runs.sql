@@ -8,9 +8,7 @@ declare
   dag_keys integer[] := '{}';
 begin
   for run in
-    update runs r set end_date = moment,
-      state = case when r.error is not null or has_failed_leaf(r.run_key, r.version_key)
-        then 'failed'::run_state else 'success' end
+    update runs r set state = final_state(r), end_date = moment
     where r.run_key = any (run_keys)
     returning r.run_key, r.dag_key, case r.state when 'success' then 'success' else 'failure' end as event,
       (select v.callbacks from dag_versions v where v.version_key = r.version_key) as callbacks

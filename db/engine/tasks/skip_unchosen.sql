@@ -1,7 +1,7 @@
 -- Records which tasks a branch or short circuit skips, and returns the signals that skip them.
 -- A child that also comes after a chosen one is a join, and is kept. Teardowns are never skipped, and an item of a
 -- mapped group skips nothing outside it. The caller holds the run's lock.
-create or replace function millrace_engine.pass_over(decider transition, follow text[], short_circuit text)
+create or replace function millrace_engine.skip_unchosen(decider transition, follow text[], short_circuit text)
 returns signal[]
 language plpgsql as $$
 declare

@@ -1,0 +1,16 @@
+import pg from "pg";
+
+/** SQLSTATE classes and codes for a lost connection, a lock, a shortage or a restart. */
+const passingStates = /^(08|40|53|57|58|55P03|25006)/;
+
+/** Whether the same call may well work in a moment. Anything that PostgreSQL didn't say itself is a broken connection. */
+export function isTransient(error: unknown): boolean {
+  return !(error instanceof pg.DatabaseError) || passingStates.test(error.code ?? "");
+}
+
+/** The message, with PostgreSQL's hint. A refused connection has its reasons only in `errors`. */
+export function describeError(error: unknown): string {
+  if (error instanceof AggregateError && error.message === "") return describeError(error.errors[0]);
+  if (error instanceof pg.DatabaseError && error.hint) return `${error.message}. ${error.hint}`;
+  return error instanceof Error ? error.message : String(error);
+}

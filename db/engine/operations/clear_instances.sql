@@ -1,0 +1,15 @@
+-- Has task instances run again, on the run's own version or the DAG's latest. Locks the run.
+create or replace function millrace_engine.clear_instances(
+  run_key bigint, targets instance[], use_latest_version boolean default false
+) returns void
+language plpgsql as $$
+begin
+  if cardinality(targets) = 0 or not seize_run(run_key) then
+    return;
+  end if;
+  perform blank_instances(run_key, whole_clear(run_key, targets));
+  if use_latest_version then
+    perform upgrade_run(run_key);
+  end if;
+  perform resume_run(run_key);
+end $$;

@@ -1,0 +1,90 @@
+import { call } from "../../db/client/call.ts";
+import type { Db } from "../../db/client/connect.ts";
+import { describeError } from "../../db/client/errors.ts";
+import type { Outcome } from "../sdk/attempt.ts";
+import type { Claim } from "./exchange.ts";
+import { LogBuffer, storable } from "./log-buffer.ts";
+import type { Report } from "./outbox.ts";
+import { patiently } from "./patiently.ts";
+import type { RunnerPool } from "./runner-pool.ts";
+import type { Assignment } from "./runner.ts";
+import type { VersionSource } from "./versions.ts";
+
+const logDelayMs = 250;
+const longestError = 8000;
+
+export interface AttemptContext {
+  db: Db;
+  runners: RunnerPool;
+  versions: VersionSource;
+  report(report: Report): void;
+}
+
+export interface RunningAttempt {
+  stop(reason: string, graceMs: number): void;
+}
+
+export function storableError(error: string): string {
+  return storable(error.length > longestError ? `${error.slice(0, longestError)}…` : error);
+}
+
+/** Runs a claim, reporting its log as it goes and its result last, exactly once. */
+export function startAttempt(claim: Claim, context: AttemptContext): RunningAttempt {
+  const { token, runKey, timeLeftMs } = claim;
+  const timeoutReason = (): string => `The task ran past its executionTimeout of ${claim.timeoutSeconds} s`;
+  let assignment: Assignment | undefined;
+  let log: LogBuffer | undefined;
+  let logTimer: NodeJS.Timeout | undefined;
+  let isDone = false;
+
+  const openLog = (): LogBuffer =>
+    (log ??= new LogBuffer(claim.firstLine, (chunk) => context.report({ token, chunk })));
+
+  function onDone(outcome: Outcome, interruption?: string): void {
+    if (isDone) return;
+    isDone = true;
+    clearTimeout(logTimer);
+    if (log || interruption !== undefined) openLog().end(interruption);
+    if (outcome.state === "failed") outcome.error = storableError(outcome.error);
+    context.report({ token, runKey, outcome, postponements: 0 });
+  }
+
+  function fail(error: string): void {
+    onDone({ state: "failed", error, mayRetry: true }, error);
+  }
+
+  function onOutput(chunk: Buffer): void {
+    openLog().write(chunk);
+    logTimer ??= setTimeout(() => {
+      logTimer = undefined;
+      log?.flush();
+    }, logDelayMs);
+  }
+
+  context.versions(claim.versionKey).then(
+    (version) => {
+      if (isDone) return;
+      if (timeLeftMs !== null && timeLeftMs <= 0) return fail(timeoutReason());
+      assignment = {
+        work: { kind: "attempt", version, brief: claim.brief },
+        needsFreshRunner: claim.needsFreshRunner,
+        timeLimit: timeLeftMs === null ? undefined : { ms: timeLeftMs, reason: timeoutReason() },
+        onOutput,
+        onRendered: (rendered) => context.report({ token, rendered }),
+        ask: (name, question) =>
+          patiently(
+            () => call(context.db, "answer_question", { name, question, token: String(token) }),
+            () => !isDone,
+          ),
+        onDone,
+      };
+      context.runners.run(assignment);
+    },
+    (error: unknown) => fail(`Could not unpack the DAG's code: ${describeError(error)}`),
+  );
+
+  return {
+    stop: (reason, graceMs) =>
+      assignment ? context.runners.stop(assignment, reason, graceMs) : fail(reason),
+  };
+}

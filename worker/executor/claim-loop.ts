@@ -1,0 +1,175 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type pg from "pg";
+import { call } from "../../db/client/call.ts";
+import { describeError, isTransient } from "../../db/client/errors.ts";
+import { Alarm } from "../processes/alarm.ts";
+import type { Lease } from "../processes/lease.ts";
+import type { Logger } from "../processes/log.ts";
+import { type AttemptContext, type RunningAttempt, startAttempt, storableError } from "./attempt.ts";
+import { type Claim, exchange, type Reply, type Session } from "./exchange.ts";
+import { isResult, Outbox, type Report } from "./outbox.ts";
+import { abortGraceMs } from "./runner.ts";
+
+/** Backs up NOTIFY, which is only a hint. */
+const pollIntervalMs = 1000;
+const retryDelayMs = 200;
+
+export interface ClaimLoopOptions extends Omit<AttemptContext, "report"> {
+  pool: pg.Pool;
+  lease: Lease;
+  log: Logger;
+  slots: number;
+  onClaimed(count: number): void;
+}
+
+/** Exchanges results for new work, one call at a time, so that whatever ends meanwhile forms the next batch. */
+export class ClaimLoop {
+  readonly #options: ClaimLoopOptions;
+  readonly #context: AttemptContext;
+  readonly #outbox = new Outbox();
+  readonly #alarm = new Alarm();
+  readonly #running = new Map<number, RunningAttempt>();
+  /** Attempts that have ended but are not recorded yet. */
+  readonly #unrecorded = new Set<number>();
+  #session: Session | undefined;
+  /** How many reports to send singly, to find one that the database refuses. */
+  #suspects = 0;
+  #fruitlessCalls = 0;
+  #lastProblem = "";
+  #phase: "working" | "draining" | "abandoned" = "working";
+
+  constructor(options: ClaimLoopOptions) {
+    this.#options = options;
+    this.#context = { ...options, report: (report) => this.#report(report) };
+  }
+
+  get hasFreeSlot(): boolean {
+    return this.#running.size < this.#options.slots;
+  }
+
+  wake(): void {
+    this.#alarm.ring();
+  }
+
+  /** Claims no more. `run` returns once all that it holds is recorded. */
+  drain(): void {
+    if (this.#phase === "working") this.#phase = "draining";
+    this.wake();
+  }
+
+  /** Has `run` return without recording the rest, which the sweep then finds. */
+  abandon(): void {
+    this.#phase = "abandoned";
+    this.wake();
+  }
+
+  stopAttempts(reason: string, graceMs: number): void {
+    for (const attempt of [...this.#running.values()]) attempt.stop(reason, graceMs);
+  }
+
+  async run(): Promise<void> {
+    while (
+      this.#phase === "working" ||
+      (this.#phase === "draining" && this.#running.size + this.#unrecorded.size > 0)
+    ) {
+      try {
+        const delayMs = Math.min(await this.#exchangeOnce(), this.#outbox.msUntilDue());
+        this.#lastProblem = "";
+        if (delayMs > 0) await this.#alarm.sleep(delayMs);
+      } catch (error) {
+        this.#session = undefined;
+        const problem = describeError(error);
+        if (problem !== this.#lastProblem) this.#options.log.warn(`Could not exchange work: ${problem}`);
+        this.#lastProblem = problem;
+        await sleep(retryDelayMs);
+      }
+    }
+  }
+
+  #report(report: Report): void {
+    if (isResult(report)) {
+      this.#running.delete(report.token);
+      this.#unrecorded.add(report.token);
+    }
+    this.#outbox.add(report);
+    this.wake();
+  }
+
+  #giveBack({ token, runKey }: Pick<Claim, "token" | "runKey">): void {
+    this.#report({ token, runKey, outcome: { state: "unstarted" }, postponements: 0 });
+  }
+
+  /** After a failed call nobody knows whether it committed. Reports can safely go twice, but its claims are unseen. */
+  async #reconcile(): Promise<Session> {
+    const workerKey = this.#options.lease.processKey;
+    const { epoch, held } = await call(this.#options.db, "reconcile_worker", { worker_key: workerKey });
+    if (epoch === null) {
+      this.stopAttempts("The worker was declared lost", 0);
+      throw new Error("This worker was declared lost");
+    }
+    for (const claim of held as Claim[]) {
+      if (!this.#running.has(claim.token) && !this.#unrecorded.has(claim.token)) this.#giveBack(claim);
+    }
+    return { workerKey, epoch, laneCursor: null };
+  }
+
+  /** Returns how long to wait for news before the next one. */
+  async #exchangeOnce(): Promise<number> {
+    const { pool, lease, slots } = this.#options;
+    const session = (this.#session ??= await this.#reconcile());
+    const reports = this.#outbox.take(this.#suspects > 0 ? 1 : Infinity);
+    this.#suspects = Math.max(0, this.#suspects - 1);
+    // Claiming while reports pile up would let memory grow without bound.
+    const mayClaim = this.#phase === "working" && lease.isHeld && this.#outbox.msUntilDue() > 0;
+    let reply: Reply;
+    try {
+      reply = await exchange(pool, session, reports, mayClaim ? slots - this.#running.size : 0);
+    } catch (error) {
+      this.#outbox.putBack(reports);
+      if (isTransient(error) || reports.length === 0) throw error;
+      // If an empty exchange fails too, the reports are not to blame.
+      await exchange(pool, session, [], 0);
+      this.#blame(reports, error);
+      return 0;
+    }
+
+    this.#accept(reports, reply);
+    this.#fruitlessCalls = reply.callAgain && reply.claims.length === 0 ? this.#fruitlessCalls + 1 : 0;
+    return reply.callAgain
+      ? Math.min(pollIntervalMs, Math.floor(1.5 ** this.#fruitlessCalls) - 1)
+      : pollIntervalMs;
+  }
+
+  #accept(reports: Report[], { busyRuns, revoked, claims }: Reply): void {
+    for (const result of reports.filter(isResult)) {
+      if (busyRuns.has(result.runKey)) this.#outbox.postpone(result);
+      else this.#unrecorded.delete(result.token);
+    }
+    for (const token of revoked) {
+      this.#running.get(token)?.stop("The task was cleared, marked or cancelled while it ran", abortGraceMs);
+    }
+    for (const claim of claims) {
+      if (this.#options.lease.isHeld && this.#phase === "working") {
+        this.#running.set(claim.token, startAttempt(claim, this.#context));
+      } else {
+        this.#giveBack(claim);
+      }
+    }
+    this.#options.onClaimed(claims.length);
+  }
+
+  /** A report that the database refuses fails its own task, never the batch. */
+  #blame(reports: Report[], error: unknown): void {
+    if (reports.length > 1) {
+      this.#suspects = reports.length;
+      return;
+    }
+    const [report] = this.#outbox.take(1);
+    const problem = storableError(`The database refused this task's result: ${describeError(error)}`);
+    this.#options.log.error(problem);
+    if (!report || !isResult(report)) return;
+    // Even the plain failure was refused: keep it, and try again later.
+    if (report.outcome.state === "failed") return this.#outbox.postpone(report);
+    this.#outbox.putBack([{ ...report, outcome: { state: "failed", error: problem, mayRetry: true } }]);
+  }
+}

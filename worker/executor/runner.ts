@@ -1,0 +1,136 @@
+import { afterPendingOutput, type GuardedChild, spawnGuarded } from "../processes/spawn-guarded.ts";
+import type { FromRunner, RunnerSettings, ToRunner, Work } from "../runner/protocol.ts";
+import type { Outcome, Questions } from "../sdk/attempt.ts";
+
+/** How long a task has to act on its abort signal before it is killed. */
+export const abortGraceMs = 750;
+
+const longestTimerMs = 2 ** 31 - 1;
+
+export interface Assignment {
+  work: Work;
+  needsFreshRunner: boolean;
+  /** Counted from when a runner takes it up. */
+  timeLimit?: { ms: number; reason: string };
+  onOutput(chunk: Buffer): void;
+  onRendered?(fields: string): void;
+  /** Both are JSON text. */
+  ask(name: keyof Questions, question: string): Promise<string>;
+  /** `interruption` is why the task didn't get to end by itself, which its log doesn't say yet. */
+  onDone(outcome: Outcome, interruption?: string): void;
+}
+
+export interface RunnerEvents {
+  onIdle(runner: Runner): void;
+  /** `startFailure` is set if it never became ready. */
+  onGone(runner: Runner, startFailure?: string): void;
+}
+
+export function interrupt(assignment: Assignment, reason: string): void {
+  assignment.onDone({ state: "failed", error: reason, mayRetry: true }, reason);
+}
+
+/** The worker's end of one runner process. */
+export class Runner {
+  assignment: Assignment | undefined;
+  /** The code that it ran last, or undefined while it is unused. */
+  lastCodeFile: string | undefined;
+  isReady = false;
+  idleSince = 0;
+  readonly #child: GuardedChild;
+  readonly #events: RunnerEvents;
+  #timer: NodeJS.Timeout | undefined;
+  #stopReason: string | undefined;
+  /** The outcome of a runner that is being retired, held back until its processes are gone. */
+  #lastOutcome: Outcome | undefined;
+  #startOutput = "";
+
+  constructor(settings: RunnerSettings, events: RunnerEvents) {
+    this.#events = events;
+    this.#child = spawnGuarded(new URL("../runner/main", import.meta.url), {
+      cwd: settings.projectFolder,
+      args: [JSON.stringify(settings)],
+      onMessage: (message) => this.#receive(message as FromRunner),
+      onOutput: (chunk) => {
+        if (!this.isReady) this.#startOutput += chunk.toString();
+        this.assignment?.onOutput(chunk);
+      },
+      onEnd: (how) => this.#ended(how),
+    });
+  }
+
+  start(assignment: Assignment): void {
+    this.assignment = assignment;
+    this.lastCodeFile = assignment.work.version.codeFile;
+    this.#send({ type: "work", work: assignment.work });
+    if (assignment.timeLimit) this.#stopAfter(assignment.timeLimit.ms, assignment.timeLimit.reason);
+  }
+
+  /** Fails the assignment for this reason, once everything that it started is dead. */
+  stop(reason: string, graceMs: number): void {
+    if (this.#stopReason !== undefined && graceMs > 0) return;
+    this.#stopReason ??= reason;
+    clearTimeout(this.#timer);
+    if (graceMs === 0) return this.kill();
+    this.#send({ type: "abort", reason });
+    this.#timer = setTimeout(() => this.kill(), graceMs);
+  }
+
+  kill(): void {
+    this.#child.kill();
+  }
+
+  #stopAfter(ms: number, reason: string): void {
+    this.#timer = setTimeout(
+      () =>
+        ms > longestTimerMs ? this.#stopAfter(ms - longestTimerMs, reason) : this.stop(reason, abortGraceMs),
+      Math.min(ms, longestTimerMs),
+    );
+  }
+
+  #send(message: ToRunner): void {
+    this.#child.send(message);
+  }
+
+  #receive(message: FromRunner): void {
+    const { assignment } = this;
+    if (message.type === "ready") {
+      this.isReady = true;
+      this.#events.onIdle(this);
+    } else if (!assignment) {
+      return;
+    } else if (message.type === "rendered") {
+      assignment.onRendered?.(message.fields);
+    } else if (message.type === "ask") {
+      assignment.ask(message.name, message.question).then(
+        (answer) => this.#send({ type: "answer", id: message.id, answer }),
+        (error: Error) => this.#send({ type: "answer", id: message.id, error: error.message }),
+      );
+    } else {
+      afterPendingOutput(() => this.#finished(assignment, message.outcome, message.isReusable));
+    }
+  }
+
+  #finished(assignment: Assignment, outcome: Outcome, isReusable: boolean): void {
+    if (this.assignment !== assignment) return;
+    clearTimeout(this.#timer);
+    if (!isReusable || assignment.needsFreshRunner || this.#stopReason !== undefined) {
+      if (this.#stopReason === undefined) this.#lastOutcome = outcome;
+      return this.kill();
+    }
+    this.assignment = undefined;
+    this.#events.onIdle(this);
+    assignment.onDone(outcome);
+  }
+
+  #ended(how: string): void {
+    const { assignment } = this;
+    this.assignment = undefined;
+    clearTimeout(this.#timer);
+    this.#events.onGone(this, this.isReady ? undefined : `A runner ${how}. ${this.#startOutput}`.trim());
+    if (!assignment) return;
+    if (this.#lastOutcome) return assignment.onDone(this.#lastOutcome);
+    const hint = /SIGKILL|SIGABRT/.test(how) ? ", perhaps for lack of memory" : " before the task had ended";
+    interrupt(assignment, this.#stopReason ?? `The task's process ${how}${hint}`);
+  }
+}

@@ -1,0 +1,118 @@
+import { sql } from "kysely";
+import { connect, createPool, type Db } from "../../db/client/connect.ts";
+import { listen } from "../../db/client/listen.ts";
+import { assertMigrated } from "../../db/client/migrator/status.ts";
+import type { Settings } from "../../db/client/settings.ts";
+import { Lease } from "../processes/lease.ts";
+import type { Logger } from "../processes/log.ts";
+import { ClaimLoop } from "./claim-loop.ts";
+import { RunnerPool } from "./runner-pool.ts";
+import { abortGraceMs } from "./runner.ts";
+import { cachedVersions } from "./versions.ts";
+
+export const defaultSlots = 16;
+
+/** Longer than the largest expansion takes. Past it the connection is taken for dead. */
+const exchangeTimeoutMs = 180_000;
+const lastReportMs = 5000;
+const claimsPerVacuum = 10_000;
+
+export interface WorkerOptions extends Pick<
+  Settings,
+  "projectFolder" | "homeFolder" | "leaseSeconds" | "baseUrl"
+> {
+  url: string;
+  log: Logger;
+  slots?: number;
+  /** Absent: every queue. */
+  queues?: string[];
+}
+
+export interface Worker {
+  /** Claims no more, and ends once its tasks have. After `graceMs` it kills them. Call it again to shorten that. */
+  stop(graceMs?: number): Promise<void>;
+}
+
+/** Dead rows slow the claim, and under load they pile up far faster than autovacuum wakes. */
+function vacuumAsClaimsGo(db: Db): (claimed: number) => void {
+  let sinceVacuum = 0;
+  return (claimed) => {
+    sinceVacuum += claimed;
+    if (sinceVacuum < claimsPerVacuum) return;
+    sinceVacuum = 0;
+    sql`vacuum (skip_locked, index_cleanup on)
+        millrace_engine.ready, millrace_engine.attempts, millrace_engine.dag_requests`
+      .execute(db)
+      .catch(() => undefined);
+  };
+}
+
+export async function startWorker(options: WorkerOptions): Promise<Worker> {
+  const { url, log, queues, slots = defaultSlots } = options;
+  const db = connect(url, "worker");
+  const pool = createPool(url, "exchange", {
+    max: 1,
+    idleTimeoutMillis: 0,
+    query_timeout: exchangeTimeoutMs,
+  });
+  let loop: ClaimLoop | undefined = undefined;
+  let isUp = true;
+  const lease = new Lease({
+    url,
+    log,
+    role: "worker",
+    seconds: options.leaseSeconds,
+    slots,
+    queues,
+    onLapse: () =>
+      loop?.stopAttempts("The worker could not renew its lease in time, and killed its tasks", 0),
+    onRegained: () => loop?.wake(),
+  });
+  try {
+    await assertMigrated(db);
+    await lease.acquire();
+  } catch (error) {
+    await Promise.all([db.destroy(), pool.end(), lease.release()]);
+    throw error;
+  }
+
+  const runners = new RunnerPool(options, slots, 1);
+  const versions = cachedVersions(db, options.homeFolder, () => isUp);
+  const claims = (loop = new ClaimLoop({
+    db,
+    pool,
+    lease,
+    log,
+    slots,
+    runners,
+    versions,
+    onClaimed: vacuumAsClaimsGo(db),
+  }));
+  const listener = listen(url, "millrace_work", (payload) => {
+    if (payload !== "tasks" || claims.hasFreeSlot) claims.wake();
+  });
+  const ended = claims.run().then(async () => {
+    isUp = false;
+    await Promise.all([runners.close("The worker was stopped"), listener.stop()]);
+    await Promise.all([lease.release(), db.destroy(), pool.end()]);
+  });
+  log.info(
+    `Worker started, with ${slots} slots, on ${queues ? `queues ${queues.join(", ")}` : "every queue"}`,
+  );
+
+  return {
+    async stop(graceMs) {
+      claims.drain();
+      if (graceMs === undefined) return ended;
+      const timers = [
+        setTimeout(
+          () => claims.stopAttempts("The worker was stopped while the task ran", abortGraceMs),
+          graceMs,
+        ),
+        setTimeout(() => claims.abandon(), graceMs + lastReportMs),
+      ];
+      await ended;
+      timers.forEach(clearTimeout);
+    },
+  };
+}

@@ -1,0 +1,150 @@
+import { hostname } from "node:os";
+import { call } from "../../db/client/call.ts";
+import { connect, type Db } from "../../db/client/connect.ts";
+import { describeError } from "../../db/client/errors.ts";
+import { Alarm } from "./alarm.ts";
+import type { Logger } from "./log.ts";
+
+/** Renewal is every tenth of the lease, so this outlasts an outage of 80% and still ends before the lease does. */
+const trustedShare = 0.96;
+
+export interface LeaseOptions {
+  url: string;
+  log: Logger;
+  role: "worker" | "scheduler";
+  seconds: number;
+  slots?: number;
+  queues?: string[];
+  /** Others may take over this process's work from now on, so it must stop at once. */
+  onLapse?(): void;
+  onRegained?(): void;
+}
+
+/** A process's row in the database, kept alive on a connection of its own. It also sweeps up after lost processes. */
+export class Lease {
+  /** Changes if the process was declared lost, and has registered again. */
+  processKey = 0;
+  readonly #options: LeaseOptions;
+  #db: Db;
+  readonly #sweepDb: Db;
+  readonly #alarm = new Alarm();
+  readonly #jobPools = new Set<string>();
+  #trustedUntil = 0;
+  #lapseTimer: NodeJS.Timeout | undefined;
+  #sweep: Promise<unknown> | undefined;
+  #renewing: Promise<void> | undefined;
+  #isReleased = false;
+
+  constructor(options: LeaseOptions) {
+    this.#options = options;
+    this.#db = this.#connect();
+    this.#sweepDb = connect(options.url, "sweep", { max: 1 });
+  }
+
+  get isHeld(): boolean {
+    return performance.now() < this.#trustedUntil;
+  }
+
+  async acquire(): Promise<void> {
+    await this.#register();
+    this.#renewing = this.#keepRenewing();
+  }
+
+  /** Has this graphile-worker pool's jobs unlocked if the process is lost. Returns the function that ends that. */
+  coverJobPool(id: string): () => void {
+    this.#jobPools.add(id);
+    this.#alarm.ring();
+    return () => this.#jobPools.delete(id);
+  }
+
+  async release(): Promise<void> {
+    this.#isReleased = true;
+    this.#alarm.ring();
+    await this.#renewing;
+    clearTimeout(this.#lapseTimer);
+    await this.#sweep;
+    // If this fails, the lease runs out instead.
+    await call(this.#db, "end_process", { process_key: this.processKey, state: "stopped" }).catch(
+      () => undefined,
+    );
+    await Promise.all([this.#db.destroy(), this.#sweepDb.destroy()]);
+  }
+
+  #connect(): Db {
+    const patienceMs = Math.max(1000, this.#options.seconds * 200);
+    const limits = {
+      max: 1,
+      idleTimeoutMillis: 0,
+      query_timeout: patienceMs,
+      connectionTimeoutMillis: patienceMs,
+    };
+    return connect(this.#options.url, "lease", limits);
+  }
+
+  async #register(): Promise<void> {
+    const { role, seconds, slots, queues } = this.#options;
+    const sentAt = performance.now();
+    const identity = { role, hostname: hostname(), pid: process.pid, lease_seconds: seconds, slots, queues };
+    this.processKey = await call(this.#db, "register_process", identity);
+    this.#trustFrom(sentAt);
+  }
+
+  /** Counts from when the renewal was sent, on this process's steady clock, so no wall clock matters. */
+  #trustFrom(sentAt: number): void {
+    const wasHeld = this.isHeld;
+    this.#trustedUntil = sentAt + this.#options.seconds * 1000 * trustedShare;
+    clearTimeout(this.#lapseTimer);
+    this.#lapseTimer = setTimeout(() => this.#lapse(), this.#trustedUntil - performance.now());
+    if (!wasHeld) this.#options.onRegained?.();
+  }
+
+  #lapse(): void {
+    this.#trustedUntil = 0;
+    this.#options.onLapse?.();
+  }
+
+  /** Returns how long to wait before the next renewal. */
+  async #renew(wasCutOff: boolean): Promise<number> {
+    const tickMs = this.#options.seconds * 100;
+    const sentAt = performance.now();
+    const renewal = await call(this.#db, "renew_lease", {
+      process_key: this.processKey,
+      was_cut_off: wasCutOff,
+      job_pools: [...this.#jobPools],
+    });
+    if (!renewal.is_alive) {
+      this.#options.log.warn(`This ${this.#options.role} was declared lost, and is registering again`);
+      this.#lapse();
+      await this.#register();
+      return 0;
+    }
+    this.#trustFrom(sentAt);
+
+    const sweepInMs = renewal.sweep_in_ms ?? Infinity;
+    if (sweepInMs > 0) return Math.min(tickMs, sweepInMs + 1);
+    this.#sweep ??= call(this.#sweepDb, "sweep_leases", { sweeper_key: this.processKey })
+      .catch((error: unknown) => this.#options.log.warn(`Could not sweep leases: ${describeError(error)}`))
+      .finally(() => (this.#sweep = undefined));
+    return Math.min(tickMs, 1000);
+  }
+
+  async #keepRenewing(): Promise<void> {
+    let wasCutOff = false;
+    while (!this.#isReleased) {
+      let delayMs = Math.min(500, this.#options.seconds * 20);
+      try {
+        delayMs = await this.#renew(wasCutOff);
+        if (wasCutOff) this.#options.log.info("The database is back");
+        wasCutOff = false;
+      } catch (error) {
+        if (!wasCutOff)
+          this.#options.log.warn(`Lost the database, and will keep trying: ${describeError(error)}`);
+        wasCutOff = true;
+        // A connection that timed out goes back to the pool, though it may be dead.
+        void this.#db.destroy();
+        this.#db = this.#connect();
+      }
+      await this.#alarm.sleep(delayMs);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import { EventEmitter } from "node:events";
+import { Logger as JobLogger, run, type TaskList, type WorkerEvents } from "graphile-worker";
+import { call } from "../../db/client/call.ts";
+import { createPool, type Db } from "../../db/client/connect.ts";
+import { describeError } from "../../db/client/errors.ts";
+import { jobSchema } from "../../db/client/migrator/migrate.ts";
+import { Alarm } from "../processes/alarm.ts";
+import type { Lease } from "../processes/lease.ts";
+import type { Logger } from "../processes/log.ts";
+
+const restartDelayMs = 500;
+
+export interface JobRunnerOptions {
+  url: string;
+  db: Db;
+  log: Logger;
+  lease: Lease;
+  jobs: TaskList;
+  concurrency: number;
+}
+
+export interface JobRunner {
+  stop(): Promise<void>;
+}
+
+/**
+ * Runs graphile-worker, and starts it afresh after any connection error. A lost reply may have locked a job that
+ * nobody is running, and only unlocking the whole pool's jobs frees it.
+ */
+export function startJobRunner({ url, db, log, lease, jobs, concurrency }: JobRunnerOptions): JobRunner {
+  const pause = new Alarm();
+  const poolsToUnlock = new Map<string, () => void>();
+  let interruption = Promise.withResolvers<void>();
+  let isStopped = false;
+
+  async function unlockEndedPools(): Promise<void> {
+    await call(db, "unlock_jobs", { job_pools: [...poolsToUnlock.keys()] });
+    for (const uncover of poolsToUnlock.values()) uncover();
+    poolsToUnlock.clear();
+  }
+
+  async function runUntilInterrupted(): Promise<void> {
+    const { promise, resolve } = interruption;
+    const pgPool = createPool(url, "jobs", { max: 3, query_timeout: 30_000 });
+    pgPool.on("connect", (client) => client.on("error", () => resolve()));
+    const events: WorkerEvents = new EventEmitter();
+    events.on("pool:create", ({ workerPool }) =>
+      poolsToUnlock.set(workerPool.id, lease.coverJobPool(workerPool.id)),
+    );
+    for (const name of ["worker:getJob:error", "worker:fatalError", "pool:fatalError"] as const) {
+      events.on(name, () => resolve());
+    }
+    events.on("job:error", ({ job, error }) =>
+      log.warn(`Job ${job.task_identifier} failed: ${describeError(error)}`),
+    );
+
+    try {
+      const runner = await run({
+        pgPool,
+        events,
+        taskList: jobs,
+        parsedCronItems: [],
+        noHandleSignals: true,
+        logger: new JobLogger(() => (_level, message) => log.trace(message)),
+        preset: {
+          worker: {
+            schema: jobSchema,
+            concurrentJobs: concurrency,
+            pollInterval: 250,
+            gracefulShutdownAbortTimeout: 0,
+            // One poll then serves all of the pool's slots.
+            localQueue: { size: concurrency },
+          },
+        },
+      });
+      await Promise.race([promise, runner.promise]).finally(() => runner.stop().catch(() => undefined));
+    } finally {
+      await pgPool.end();
+    }
+  }
+
+  const running = (async () => {
+    while (!isStopped) {
+      interruption = Promise.withResolvers();
+      await unlockEndedPools()
+        .then(runUntilInterrupted)
+        .catch((error: unknown) => log.debug(`Background jobs are interrupted: ${describeError(error)}`));
+      await pause.sleep(restartDelayMs);
+    }
+  })();
+
+  return {
+    async stop() {
+      isStopped = true;
+      interruption.resolve();
+      pause.ring();
+      await running;
+    },
+  };
+}
