@@ -6,7 +6,7 @@ import { defineOperator } from "../../sdk/operator.ts";
 import type { Moment } from "../../sdk/schedule.ts";
 import { atTimeOfDay, isTimeOfDay, toDateTime } from "../time-of-day.ts";
 
-/** Does nothing, and needs no worker. It joins or fans out edges. */
+/** Joins or fans out edges. It needs no worker, unless it has outlets or `onSuccess`. */
 export const empty = defineOperator<object>({
   name: "empty",
   options: {},

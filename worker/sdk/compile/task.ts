@@ -83,7 +83,8 @@ export function compileTask(task: TaskNode, placement: Placement, zone: string):
     ...placement,
     operator: task.behaviour.name,
     triggerRule: task.isTeardown ? "all_done_setup_success" : (settings.triggerRule ?? "all_success"),
-    isEmpty: task.behaviour.flow === "empty",
+    // As in Airflow, one whose success must set something off takes the ordinary way.
+    isEmpty: task.behaviour.flow === "empty" && !settings.outlets?.length && !callbacks.includes("success"),
     queue: settings.queue ?? "default",
     pool: settings.pool ?? "default_pool",
     poolSlots: settings.poolSlots ?? 1,

@@ -55,7 +55,7 @@ function valueOfXcom(source: XcomSource, { state, isList, value }: Answer): unkn
 }
 
 /** Resolves references for one attempt, and asks for each XCom once. */
-export function resolverFor({ brief, host, context }: Session): (source: Source) => unknown {
+export function resolverFor({ plan, brief, host, context }: Session): (source: Source) => unknown {
   const answers = new Map<string, Promise<Answer>>();
 
   return (source) => {
@@ -75,7 +75,11 @@ export function resolverFor({ brief, host, context }: Session): (source: Source)
     const name = `${task.id}\0${key}`;
     const answer = answers.get(name) ?? host.ask("xcom", { taskId: task.id, key });
     answers.set(name, answer);
-    return answer.then((given) => valueOfXcom(source, given));
+    // A task that was skipped before it had any items, as for an empty list, gathers to an empty list too.
+    const isGathered = task.scope !== null && task.scope !== plan?.task.scope;
+    return answer.then((given) =>
+      valueOfXcom(source, isGathered && given.state === "skipped" ? { ...given, isList: true } : given),
+    );
   };
 }
 
