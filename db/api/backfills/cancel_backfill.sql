@@ -11,7 +11,7 @@ begin
   where b.backfill_key = backfill_id;
 
   for run in
-    select r.run_key, r.run_type = 'backfill' and r.note is null and r.start_date is null and not exists (
+    select r.run_key, r.run_type = 'backfill' and not exists (select from notes n where n.run_key = r.run_key) and not exists (
       select from task_instances t where t.run_key = r.run_key and t.try_number > 0
     ) as has_no_history
     from runs r

@@ -1,12 +1,19 @@
--- Clears an ended run, which from now on counts against the backfill's limit. The caller holds the run's lock.
+-- Has an ended run go again on the DAG's latest version, counting against the backfill's limit.
+-- The caller holds the run's lock.
 create or replace function millrace_engine.rerun_for_backfill(backfill backfill_orders, run runs) returns void
 language plpgsql as $$
+declare
+  latest integer := (select d.version_key from dags d where d.dag_key = backfill.dag_key);
+  chosen integer[] := coalesce(backfill.task_keys, array(select t.task_key from tasks t where t.version_key = latest));
 begin
   update runs r set backfill_key = backfill.backfill_key, conf = coalesce(backfill.conf, r.conf)
   where r.run_key = run.run_key;
-  perform clear_instances(run.run_key, array(
-    select (t.task_key, t.map_index)::instance from task_instances t
-    where t.run_key = run.run_key and (backfill.task_keys is null or t.task_key = any (backfill.task_keys))
+  perform upgrade_run(run.run_key);
+  -- An earlier backfill may have made the run with only some of its tasks.
+  perform add_instances(run.run_key, latest, run.logical_date, array(
+    select unnest(chosen) except select t.task_key from task_instances t where t.run_key = run.run_key
   ));
+  perform blank_instances(run.run_key, whole_clear(run.run_key, array(select (k, -1)::instance from unnest(chosen) k)));
+  perform resume_run(run.run_key);
   perform request_dags(array[backfill.dag_key]);
 end $$;

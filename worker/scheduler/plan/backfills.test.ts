@@ -142,6 +142,23 @@ test("pausing starts no more runs, and cancelling leaves the rest to a later bac
   expect(datesOf(await bench.drain())).toEqual(["2025-01-05", "2025-01-06"]);
 });
 
+test("cancelling fails a rerun that has not started, and leaves the runs after it alone", async () => {
+  const bench = await startWithDag();
+  await bench.backfill("2025-01-01", "2025-01-02");
+  await bench.drain();
+  const id = await bench.backfill(
+    "2025-01-01",
+    "2025-01-02",
+    ", false, 1, reprocess_behavior => 'completed'",
+  );
+  await bench.rows("select millrace.cancel_backfill($1)", [id]);
+  expect(await bench.drain()).toEqual([]);
+  expect(await bench.database.column("select state from millrace.dag_runs order by logical_date")).toEqual([
+    "failed",
+    "success",
+  ]);
+});
+
 test("a paused DAG's backfill waits for it, stops at today, and clears the list of missed intervals", async () => {
   const bench = await startWithDag({ pausedOnCreation: true, startDate: "2025-11-27" });
   await bench.backfill("2025-11-27", "2026-01-01");

@@ -1,51 +1,94 @@
-import type { TaskList } from "graphile-worker";
+import type { Task, TaskList } from "graphile-worker";
 import { call } from "../../../db/client/call.ts";
 import { askTimetable, type PlanContext } from "./ask.ts";
+import { type ChildLimit, childLimit } from "./child-limit.ts";
 import type { PlannedSchedule } from "./extend.ts";
-import { planTender } from "./tend.ts";
+import { tendPlans } from "./tend.ts";
 
-async function resolveIntervals(context: PlanContext, dagKey: number): Promise<void> {
+interface Payload {
+  alarm?: string;
+  dagKey: number;
+  backfillKey: number;
+}
+
+/** A question for a timetable, and the storing of its answer. */
+interface Errand {
+  schedule: PlannedSchedule;
+  run: () => Promise<unknown>;
+}
+
+const CHILDREN_AT_ONCE = 2;
+const RETRY_MS = 500;
+
+async function intervalsErrand(context: PlanContext, { dagKey }: Payload): Promise<Errand | undefined> {
   const [waiting] = await call(context.db, "unresolved_runs", { dag_key: dagKey });
-  if (!waiting) return;
-  const { answer = [], error = null } = await askTimetable(context, Number(waiting.version_key), {
-    topic: "findManualIntervals",
-    schedule: waiting.schedule as PlannedSchedule,
-    details: waiting.logical_dates?.map(Number) ?? [],
-  });
-  const intervals = answer.map((interval, index) => ({ runKey: waiting.run_keys?.[index], ...interval }));
-  await call(context.db, "store_intervals", { dag_key: dagKey, intervals: JSON.stringify(intervals), error });
+  if (!waiting) return undefined;
+  const schedule = waiting.schedule as PlannedSchedule;
+  const run = async (): Promise<unknown> => {
+    const { answer = [], error = null } = await askTimetable(context, Number(waiting.version_key), {
+      topic: "findManualIntervals",
+      schedule,
+      details: waiting.logical_dates?.map(Number) ?? [],
+    });
+    const intervals = answer.map((interval, index) => ({ runKey: waiting.run_keys?.[index], ...interval }));
+    return call(context.db, "store_intervals", {
+      dag_key: dagKey,
+      intervals: JSON.stringify(intervals),
+      error,
+    });
+  };
+  return { schedule, run };
 }
 
-async function planBackfill(context: PlanContext, backfillKey: number): Promise<void> {
+async function backfillErrand(context: PlanContext, { backfillKey }: Payload): Promise<Errand | undefined> {
   const [backfill] = await call(context.db, "backfill_to_plan", { backfill_key: backfillKey });
-  if (!backfill) return;
-  const { answer = [], error = null } = await askTimetable(context, Number(backfill.version_key), {
-    topic: "listBackfill",
-    schedule: backfill.schedule as PlannedSchedule,
-    details: {
-      from: Number(backfill.from_date),
-      to: Number(backfill.to_date),
-      now: Number(backfill.asked_at),
-    },
-  });
-  await call(context.db, "store_backfill", {
-    backfill_key: backfillKey,
-    intervals: JSON.stringify(answer),
-    error,
-  });
+  if (!backfill) return undefined;
+  const schedule = backfill.schedule as PlannedSchedule;
+  const run = async (): Promise<unknown> => {
+    const { answer = [], error = null } = await askTimetable(context, Number(backfill.version_key), {
+      topic: "listBackfill",
+      schedule,
+      details: {
+        from: Number(backfill.from_date),
+        to: Number(backfill.to_date),
+        now: Number(backfill.asked_at),
+      },
+    });
+    return call(context.db, "store_backfill", {
+      backfill_key: backfillKey,
+      intervals: JSON.stringify(answer),
+      error,
+    });
+  };
+  return { schedule, run };
 }
 
-/** Has jobs for one DAG take turns in this process, and drops those that a waiting one makes needless. */
-function coalesced(work: (key: number) => Promise<void>): (key: number) => Promise<void> {
-  const isWantedAgain = new Map<number, boolean>();
-  return async (key) => {
+/** Says false if the errand needs a child process and there is no room for one. */
+async function tryErrand(errand: Errand | undefined, withChild: ChildLimit): Promise<boolean> {
+  const run = async (): Promise<boolean> => {
+    await errand?.run();
+    return true;
+  };
+  return errand?.schedule.timetable?.kind === "custom" ? withChild(run) : run();
+}
+
+/** A job whose copies, such as one for each of a thousand triggers, fold into the one that is under way. */
+function errandJob(
+  findErrand: (payload: Payload) => Promise<Errand | undefined>,
+  withChild: ChildLimit,
+): Task {
+  const isWantedAgain = new Map<string, boolean>();
+  return async (payload, { addJob, job }) => {
+    const key = JSON.stringify(payload);
     const isUnderWay = isWantedAgain.has(key);
     isWantedAgain.set(key, true);
     if (isUnderWay) return;
     try {
       while (isWantedAgain.get(key)) {
         isWantedAgain.set(key, false);
-        await work(key);
+        if (await tryErrand(await findErrand(payload as Payload), withChild)) continue;
+        await addJob(job.task_identifier, payload, { runAt: new Date(Date.now() + RETRY_MS) });
+        return;
       }
     } finally {
       isWantedAgain.delete(key);
@@ -56,20 +99,17 @@ function coalesced(work: (key: number) => Promise<void>): (key: number) => Promi
 /** The scheduler's jobs for timetables, catch-up and backfills. Each may be run twice without harm. */
 export function planJobs(context: PlanContext): TaskList {
   const { db } = context;
-  const tendPlans = planTender(context);
-  const resolve = coalesced((dagKey) => resolveIntervals(context, dagKey));
-  const dagKeyOf = (payload: unknown): number => (payload as { dagKey: number }).dagKey;
-  const backfillKeyOf = (payload: unknown): number => (payload as { backfillKey: number }).backfillKey;
+  const withChild = childLimit(CHILDREN_AT_ONCE);
   return {
-    tend_plans: (payload) => tendPlans((payload as { alarm?: string }).alarm),
+    tend_plans: (payload) => tendPlans(context, withChild, (payload as Payload).alarm),
     catch_up: async (payload) => {
-      await call(db, "catch_up", { dag_key: dagKeyOf(payload) });
-      await tendPlans();
+      await call(db, "catch_up", { dag_key: (payload as Payload).dagKey });
+      await tendPlans(context, withChild);
     },
-    resolve_intervals: (payload) => resolve(dagKeyOf(payload)),
-    plan_backfill: (payload) => planBackfill(context, backfillKeyOf(payload)),
+    resolve_intervals: errandJob((payload) => intervalsErrand(context, payload), withChild),
+    plan_backfill: errandJob((payload) => backfillErrand(context, payload), withChild),
     feed_backfill: async (payload) => {
-      await call(db, "feed_backfill", { backfill_key: backfillKeyOf(payload) });
+      await call(db, "feed_backfill", { backfill_key: (payload as Payload).backfillKey });
     },
   };
 }

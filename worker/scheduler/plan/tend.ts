@@ -2,13 +2,12 @@ import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promis
 import { call } from "../../../db/client/call.ts";
 import type { Functions } from "../../../db/client/generated.ts";
 import { askTimetable, type PlanContext } from "./ask.ts";
+import type { ChildLimit } from "./child-limit.ts";
 import type { Extension, PlannedSchedule } from "./extend.ts";
 
 type Claim = Functions["claim_plans"]["returns"][number];
 
 const BUILT_IN_BATCH = 200;
-/** Each is a child process, and holds one of the scheduler's job slots while it runs. */
-const CUSTOM_AT_ONCE = 2;
 
 async function extend(context: PlanContext, claim: Claim): Promise<Extension> {
   const { answer, error } = await askTimetable(context, Number(claim.version_key), {
@@ -55,31 +54,17 @@ async function extendPlans(context: PlanContext, isCustom: boolean): Promise<boo
   return true;
 }
 
-/** Gives a function that makes the runs that are due and extends the plans that are short, until neither is left. */
-export function planTender(context: PlanContext): (alarm?: string) => Promise<void> {
+/** Makes the runs that are due and extends the plans that are short, until neither is left. */
+export async function tendPlans(context: PlanContext, withChild: ChildLimit, alarm?: string): Promise<void> {
   const { db } = context;
-  let customInFlight = 0;
-
-  async function extendCustomPlan(): Promise<boolean> {
-    if (customInFlight >= CUSTOM_AT_ONCE) return false;
-    customInFlight++;
-    try {
-      return await extendPlans(context, true);
-    } finally {
-      customInFlight--;
-    }
+  // Also first, so that other DAGs go on should this job hang, or its process die.
+  await call(db, "set_plan_alarm", { patience: "1 second", rung: alarm });
+  let foundWork = true;
+  while (foundWork && !context.signal?.aborted) {
+    foundWork =
+      (await call(db, "fire_plans", {})) > 0 ||
+      (await extendPlans(context, false)) ||
+      (await withChild(() => extendPlans(context, true)));
   }
-
-  return async (alarm) => {
-    // Also first, so that other DAGs go on should this job hang, or its process die.
-    await call(db, "set_plan_alarm", { patience: "1 second", rung: alarm });
-    let foundWork = true;
-    while (foundWork && !context.signal?.aborted) {
-      foundWork =
-        (await call(db, "fire_plans", {})) > 0 ||
-        (await extendPlans(context, false)) ||
-        (await extendCustomPlan());
-    }
-    await call(db, "set_plan_alarm", { patience: "200 milliseconds" });
-  };
+  await call(db, "set_plan_alarm", { patience: "200 milliseconds" });
 }
