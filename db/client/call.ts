@@ -14,6 +14,5 @@ export async function call<Name extends keyof Functions>(
     .map(([parameter, value]) => sql`${sql.id(parameter)} => ${value}`);
   const { rows } = await sql<Record<string, unknown>>`
     select * from ${sql.id(schema, name)}(${sql.join(named)}) as result`.execute(db);
-  const result: unknown = { rows, row: rows[0], value: Object.values(rows[0] ?? {})[0] }[shape];
-  return result as Functions[Name]["returns"];
+  return { rows, row: rows[0], value: Object.values(rows[0] ?? {})[0] }[shape];
 }

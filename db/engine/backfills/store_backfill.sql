@@ -11,7 +11,9 @@ begin
     return;
   end if;
   update backfill_orders b set
-    stage = case when error is not null then 'failed' when b.is_dry_run then 'dry_run' else 'feeding' end::backfill_stage,
+    stage = case
+      when error is not null then 'failed' when b.is_dry_run then 'dry_run' else 'feeding'
+    end::backfill_stage,
     error = error,
     stopped_at = case when error is not null or b.is_dry_run then current_moment() end
   where b.backfill_key = backfill_key and b.stage = 'planning'

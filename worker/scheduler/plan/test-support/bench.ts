@@ -52,6 +52,8 @@ export async function createBench(now: string) {
       concurrency: 4,
       pollInterval: 50,
       noHandleSignals: true,
+      // Unless batched, stop() doesn't wait for these writes, and they reject unhandled once the pool has ended.
+      preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
       logger: new Logger(() => (level, message) => void (level === "error" && failures.push(message))),
       taskList: planJobs({
         db,
