@@ -2,3 +2,6 @@
 export class ClusterError extends Error {
   override name = "ClusterError";
 }
+
+/** Another live process owns the cluster. */
+export class ClusterBusyError extends ClusterError {}

@@ -3,7 +3,7 @@ import path from "node:path";
 import { handOver, serverAccount } from "./account.ts";
 import { findPostgresBinaries } from "./binaries.ts";
 import { createCluster, DATABASE_NAME } from "./create.ts";
-import { ClusterError } from "./error.ts";
+import { ClusterBusyError, ClusterError } from "./error.ts";
 import {
   type ClusterPaths,
   clusterPaths,
@@ -31,6 +31,9 @@ export { ClusterError } from "./error.ts";
 export { ensureHomeFolder } from "./home.ts";
 
 const CRASH_CHECK_MS = 500;
+const TURN_LIMIT_MS = 20_000;
+/** Marks a server that stops when one command ends, so that no other comes to rely on it. */
+const BORROWED = "millrace.borrowed";
 
 export interface LocalClusterOptions {
   /** PostgreSQL settings for this start. With `fsync: "off"` the data is also created without syncing. */
@@ -67,11 +70,50 @@ export async function startLocalCluster(
   }
 }
 
-/** The URL of a home folder's cluster, if it is running. */
+/** The URL of a home folder's cluster, if it is running, and not just for one command. */
 export async function localClusterUrl(homeFolder: string): Promise<string | undefined> {
   const paths = clusterPaths(homeFolder);
   const server = findServer(paths);
-  return server?.status === "ready" ? connectionUrl(paths, server) : undefined;
+  const isLasting = server?.status === "ready" && !server.commandLine.includes(`--${BORROWED}=`);
+  return isLasting ? connectionUrl(paths, server) : undefined;
+}
+
+export function hasLocalCluster(homeFolder: string): boolean {
+  return existsSync(clusterPaths(homeFolder).data);
+}
+
+/** The cluster for one command: the one that is running, or else one that runs until `stop()`. */
+export function borrowLocalCluster(homeFolder: string): Promise<LocalCluster> {
+  return takeTurn(
+    homeFolder,
+    async () => {
+      const url = await localClusterUrl(homeFolder);
+      if (url) return { url, stop: async () => undefined };
+      return startLocalCluster(homeFolder, { serverSettings: { [BORROWED]: "on" } });
+    },
+    false,
+  );
+}
+
+/** Starts the cluster as `startLocalCluster` does, but first lets commands that have borrowed it finish. */
+export function hostLocalCluster(homeFolder: string, options: LocalClusterOptions): Promise<LocalCluster> {
+  return takeTurn(homeFolder, () => startLocalCluster(homeFolder, options), true);
+}
+
+async function takeTurn(
+  homeFolder: string,
+  open: () => Promise<LocalCluster>,
+  mustOwn: boolean,
+): Promise<LocalCluster> {
+  const deadline = Date.now() + TURN_LIMIT_MS;
+  for (;;) {
+    try {
+      return await open();
+    } catch (error) {
+      if (!(error instanceof ClusterBusyError) || Date.now() > deadline) throw error;
+      if (mustOwn && (await localClusterUrl(homeFolder))) throw error;
+    }
+  }
 }
 
 async function openData(paths: ClusterPaths, settings: ServerSettings): Promise<Server> {

@@ -2,7 +2,7 @@ import { createHash, randomInt, randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ClusterError } from "./error.ts";
+import { ClusterBusyError } from "./error.ts";
 import type { ClusterPaths } from "./home.ts";
 import { findLiveProcess } from "./processes.ts";
 
@@ -28,7 +28,7 @@ export async function takeOwnership(paths: ClusterPaths): Promise<() => void> {
     }
     release();
     if (attempt === ATTEMPTS) {
-      throw new ClusterError(
+      throw new ClusterBusyError(
         `Millrace is already running on ${path.dirname(paths.folder)} (process ${parseInt(rival)}). ` +
           "Stop that one first, or set MILLRACE_HOME to another folder.",
       );

@@ -1,0 +1,73 @@
+// Airflow's format: { "name": { "slots": 3, "description": "...", "include_deferred": false } }
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import type { Session } from "../database/session.ts";
+import { explain } from "../terminal/failure.ts";
+import { remark } from "../terminal/streams.ts";
+
+const EXAMPLE = '{"my_pool": {"slots": 3, "description": "..."}}';
+
+const entrySchema = z.object(
+  {
+    slots: z.union(
+      [
+        z.int32(),
+        z.null(),
+        z
+          .string()
+          .trim()
+          .regex(/^-?\d{1,9}$/)
+          .transform(Number),
+      ],
+      "must be a whole number",
+    ),
+    description: z.string("must be text").nullish(),
+    include_deferred: z.boolean("must be true or false").nullish(),
+  },
+  `must look like the one in ${EXAMPLE}`,
+);
+
+type PoolEntry = z.infer<typeof entrySchema> & { name: string };
+
+function readEntries(file: string): [string, unknown][] {
+  try {
+    const content: unknown = JSON.parse(new TextDecoder("utf8", { fatal: true }).decode(readFileSync(file)));
+    if (typeof content === "object" && content !== null && !Array.isArray(content))
+      return Object.entries(content);
+  } catch (cause) {
+    throw new Error(`Can't read ${file} as JSON in UTF-8: ${explain(cause)}`, { cause });
+  }
+  throw new Error(`${file} must look like ${EXAMPLE}.`);
+}
+
+function badEntry(file: string, name: string, reason: string): Error {
+  return new Error(`No pool was imported, because of the entry '${name}' in ${file}: ${reason}`);
+}
+
+function readPools(file: string): PoolEntry[] {
+  return readEntries(file).map(([name, entry]) => {
+    const { data, error } = entrySchema.safeParse(entry);
+    if (data) return { ...data, name };
+    throw badEntry(
+      file,
+      name,
+      error.issues.map(({ path, message }) => `${path.join(".") || "it"} ${message}`).join("; "),
+    );
+  });
+}
+
+/** Sets the file's pools, apart from those named in `except`, all or none. Returns their names. */
+export async function importPools(session: Session, file: string, except: string[] = []): Promise<string[]> {
+  const pools = readPools(file).filter(({ name }) => !except.includes(name));
+  await session.transaction(async () => {
+    for (const { name, slots, description } of pools) {
+      await session.call("set_pool", { name, slots, description }).catch((error: unknown) => {
+        throw badEntry(file, name, explain(error));
+      });
+    }
+  });
+  for (const { name } of pools.filter((pool) => pool.include_deferred)) {
+    remark(`The pool '${name}' sets include_deferred, which has no effect: a deferred task holds no slot.`);
+  }
+  return pools.map(({ name }) => name);
+}

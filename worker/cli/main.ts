@@ -1,0 +1,42 @@
+import { type Command, program } from "commander";
+import { EXIT_USAGE, reportFailure } from "./terminal/failure.ts";
+import { watchOutput } from "./terminal/streams.ts";
+
+type Register = (program: Command) => void;
+
+/** In the order of the help. Only the one that is named gets loaded, which keeps the start quick. */
+const GROUPS: Record<string, () => Promise<Register>> = {
+  init: async () => (await import("./init.ts")).registerInit,
+  standalone: async () => (await import("./standalone.ts")).registerStandalone,
+  scheduler: async () => (await import("./scheduler.ts")).registerScheduler,
+  worker: async () => (await import("./worker.ts")).registerWorker,
+  db: async () => (await import("./db.ts")).registerDb,
+  config: async () => (await import("./config.ts")).registerConfig,
+  version: async () => (await import("./version.ts")).registerVersion,
+};
+
+/** `db shell` goes without, since psql has a -v of its own. */
+function addVerboseFlag(command: Command): void {
+  if (command.commands.length > 0) command.commands.forEach(addVerboseFlag);
+  else if (command.name() !== "shell")
+    command.option("-v, --verbose", "log more, and show where an error arose");
+}
+
+let isVerbose = false;
+watchOutput();
+program
+  .name("millrace")
+  .description("Schedule and run workflows on PostgreSQL")
+  .enablePositionalOptions()
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride(({ exitCode, code }) =>
+    process.exit(exitCode && code !== "commander.error" ? EXIT_USAGE : exitCode),
+  )
+  .hook("preAction", (_program, command) => {
+    isVerbose = command.getOptionValue("verbose") === true;
+  });
+
+const named = Object.entries(GROUPS).filter(([name]) => name === process.argv[2]);
+for (const [, load] of named.length > 0 ? named : Object.entries(GROUPS)) (await load())(program);
+addVerboseFlag(program);
+await program.parseAsync().catch((error: unknown) => reportFailure(error, isVerbose));

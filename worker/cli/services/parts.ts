@@ -1,0 +1,34 @@
+// What the long-running commands are made of. Each part loads its code only when it starts.
+import type { Settings } from "../../../db/client/settings.ts";
+import type { Logger } from "../../processes/log.ts";
+
+export interface PartContext extends Settings {
+  url: string;
+  log: Logger;
+}
+
+export interface RunningPart {
+  /** Lets work in hand end, for `graceMs` at most. It may be called again with less. */
+  stop(graceMs?: number): Promise<void>;
+}
+
+export type Part = (context: PartContext) => Promise<RunningPart>;
+
+export interface WorkerFlags {
+  slots?: number;
+  queues?: string[];
+}
+
+export const schedulerPart: Part = async (context) => {
+  const { startScheduler } = await import("../../scheduler/scheduler.ts");
+  const scheduler = await startScheduler(context);
+  let stopped: Promise<void> | undefined;
+  return { stop: () => (stopped ??= scheduler.stop()) };
+};
+
+export function workerPart({ slots, queues }: WorkerFlags): Part {
+  return async (context) => {
+    const { startWorker } = await import("../../executor/worker.ts");
+    return startWorker({ ...context, slots, queues });
+  };
+}

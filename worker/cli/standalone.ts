@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import type { Command } from "commander";
+import { maskPasswords } from "../../db/client/settings.ts";
+import { withSessionAt } from "./database/session.ts";
+import { type PartContext, schedulerPart, type WorkerFlags, workerPart } from "./services/parts.ts";
+import { serve, serviceCommand, type ServiceFlags } from "./services/serve.ts";
+import { explain } from "./terminal/failure.ts";
+import { count } from "./terminal/streams.ts";
+import { installedVersion } from "./version.ts";
+import { slotsOption } from "./worker.ts";
+
+/** A pool that exists keeps the size that someone has given it since. */
+async function createMissingPools({ url, dagsFolder, log }: PartContext): Promise<void> {
+  const file = path.join(dagsFolder, "pools.json");
+  if (!existsSync(file)) return;
+  const { importPools } = await import("./input/pools-file.ts");
+  await withSessionAt(url, async (session) => {
+    const created = await importPools(session, file, await session.column("select name from millrace.pools"));
+    for (const name of created) log.info(`Created the pool ${name}`);
+    // Like a bad DAG file, a bad pools file must not keep everything else from running.
+  }).catch((error: unknown) => log.error(explain(error)));
+}
+
+async function prepare(context: PartContext): Promise<void> {
+  const { migrate } = await import("../../db/client/migrator/migrate.ts");
+  await migrate(context.url);
+  await createMissingPools(context);
+}
+
+function banner({ url, databaseUrl, dagsFolder, homeFolder }: PartContext): Promise<string[]> {
+  return withSessionAt(url, async (session) => {
+    const dagIds = await session.column(
+      "select dag_id from millrace.dags where not is_removed order by dag_id = 'tutorial' desc, dag_id",
+    );
+    const failed = (await session.column("select filename from millrace.import_errors")).length;
+    const example = dagIds.find((id) => /^\w[\w.-]*$/.test(id));
+    return [
+      "",
+      `Millrace ${installedVersion()} is ready.`,
+      "",
+      `  DAGs      ${dagIds.length} in ${dagsFolder}`,
+      ...(failed > 0
+        ? [`            ${count(failed, "file")} did not load: npx millrace dags list-import-errors`]
+        : []),
+      `  Database  ${databaseUrl ? maskPasswords(databaseUrl) : `its own PostgreSQL, in ${homeFolder}`}`,
+      "",
+      existsSync(dagsFolder) ? "  Try       npx millrace dags list" : "  Try       npx millrace init",
+      ...(example ? [`            npx millrace dags trigger ${example} --wait`] : []),
+      "            npx millrace db shell",
+      "",
+    ];
+  });
+}
+
+export function registerStandalone(program: Command): void {
+  serviceCommand(program, "standalone")
+    .description("Run everything in one command: database, scheduler and worker")
+    .addOption(slotsOption())
+    .action((flags: ServiceFlags & WorkerFlags) => {
+      const parts = [schedulerPart, workerPart(flags)];
+      return serve({ name: "standalone", parts, hostsCluster: true, prepare, banner }, flags);
+    });
+}
