@@ -5,6 +5,8 @@ export interface LoaderOptions {
   db: Db;
   log: Logger;
   dagsFolder: string;
+  /** Relative to `dagsFolder`. The other files count as absent. */
+  onlyFile?: string;
   projectFolder: string;
   loadTimeoutSeconds: number;
   pauseNewDags: boolean;

@@ -75,6 +75,8 @@ export class Scanner {
         `The DAGs folder ${ledger.place.folder} can't be read (${cause.code}). Its DAGs stay as they are.`,
       );
     });
+    const { onlyFile } = this.#options;
+    if (onlyFile !== undefined) listing.filenames = new Set([onlyFile]);
     const stale = new Set(await call(this.#options.db, "files_to_reload", ledger.place));
     const { edited, deleted, unchanged } = await survey(ledger, listing, this.#digests, busy);
     const hasNewFile = edited.some((filename) => this.listing?.filenames.has(filename) === false);

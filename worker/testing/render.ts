@@ -1,0 +1,67 @@
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { call } from "../../db/client/call.ts";
+import type { Db } from "../../db/client/connect.ts";
+import { codeCacheFolder } from "../executor/versions.ts";
+import type { Evaluator } from "../loader/evaluator.ts";
+import { unpackVersion } from "../loader/unpack.ts";
+import type { AttemptBrief } from "../sdk/attempt.ts";
+import type { Query } from "./database.ts";
+import type { StartedRun } from "./prepare.ts";
+import type { RenderReply, RenderRequest } from "./render-in-child.ts";
+
+export interface RenderTools {
+  db: Db;
+  query: Query;
+  evaluator: Evaluator;
+  homeFolder: string;
+  loadTimeoutSeconds: number;
+  signal: AbortSignal;
+}
+
+const POLL_MS = 15;
+const module = new URL(`render-in-child${path.extname(import.meta.url)}`, import.meta.url).href;
+
+/** Gives no row until the scheduler has worked out the run's interval. */
+const briefOfRun = `
+  select row_to_json(found) as brief from (
+    select run_type as "runType", logical_date as "logicalDate", data_interval_start as "dataIntervalStart",
+      data_interval_end as "dataIntervalEnd", conf, queued_at as now, queued_at as "firstStartedAt",
+      (select item from millrace_engine.mapped_items i where i.run_key = r.run_key) as item
+    from millrace_engine.runs r where run_key = $1 and data_interval_start is not null
+  ) found`;
+
+export async function renderFields(
+  { db, query, evaluator, homeFolder, loadTimeoutSeconds, signal }: RenderTools,
+  run: StartedRun & { taskKey: number },
+  taskId: string,
+  mapIndex: number,
+): Promise<Record<string, unknown>> {
+  let found: { brief: AttemptBrief } | undefined;
+  while (!([found] = await query<{ brief: AttemptBrief }>(briefOfRun, [run.runKey]))[0]) {
+    await sleep(POLL_MS, undefined, { signal });
+  }
+  const identity = { dagId: run.dagId, runId: run.runId, taskId, mapIndex, tryNumber: 1 };
+  const brief = { ...found?.brief, ...identity, inputs: null, resume: null } as AttemptBrief;
+  const argument: RenderRequest = { brief, answers: {} };
+  const bundle = await unpackVersion(db, run.versionKey, codeCacheFolder(homeFolder));
+  const asker = { run_key: run.runKey, task_key: run.taskKey, map_index: mapIndex };
+
+  for (;;) {
+    const request = { kind: "call", bundle, module, exportName: "renderInChild", argument } as const;
+    const { fields = {}, unanswered } = (await evaluator.run(
+      request,
+      loadTimeoutSeconds,
+      signal,
+    )) as RenderReply;
+    if (unanswered.length === 0) return fields;
+    for (const key of unanswered) {
+      const [name, question] = JSON.parse(key) as [string, unknown];
+      argument.answers[key] = await call(db, "answer_question", {
+        name,
+        question: JSON.stringify(question),
+        ...asker,
+      });
+    }
+  }
+}

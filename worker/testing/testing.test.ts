@@ -1,0 +1,170 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { findLiveProcess } from "../../db/client/cluster/processes.ts";
+import { eventually } from "../../db/test-support/database.ts";
+import { loadDags, type LogLine, type TestDags } from "./index.ts";
+
+const source = `
+import { asset, bash, context, dag, empty, externalTaskSensor, group, param, sensor, task, variable, waitSensor } from "millrace";
+
+const say = (text) => () => console.log(text);
+dag("eager", { schedule: "@hourly", startDate: "2021-01-01", catchup: true, pausedOnCreation: true, timezone: "Asia/Tokyo" }, () => {
+  task("when", () => [context().dataIntervalStart.toISO(), context().logicalDate.toISO()], { dependsOnPast: true, pool: "nowhere" })();
+  task("check", () => { if (context().conf.bad) throw new Error("bad"); }, { dependsOnPast: true, outlets: [asset("a")] })();
+});
+dag("once", { schedule: "@once" }, () => { empty("a"); });
+dag("consumer", { schedule: [asset("a"), asset("b")] }, () => {
+  task("read", async () => (await context().triggeringAssetEvents()).map((event) => event.extra))();
+});
+dag("patient", { onSuccess: say("all done") }, () => {
+  const flaky = task("flaky", () => {
+    console.log("try " + context().tryNumber);
+    if (context().tryNumber < 3) throw "not yet";
+  }, { retries: 2, retryDelay: { hours: 1 } })();
+  waitSensor("wait", { timeToWait: { days: 400 } }).after(flaky);
+});
+dag("in_vain", {}, () => { sensor("never", () => false)(); });
+dag("watcher", {}, () => { externalTaskSensor("watch", { externalDagId: "once" }); });
+dag("endless", {}, () => { bash("hang", { command: "echo $$; sleep 1000" }); });
+dag("parts", { params: { n: param({ default: 1, type: "integer" }) }, onSuccess: say("dag"), onFailure: say("dag") }, () => {
+  const list = task("list", () => { throw new Error("must not run"); })();
+  const squares = task("square", (n) => n * n).map(list);
+  const sum = task("sum", (all) => all.reduce((a, b) => a + b), { triggerRule: "all_failed" })(squares);
+  bash("show", { command: "echo {{ ds }} {{ params.n }} {{ var.value.who }}", env: { SUM: sum, WHO: variable("who") } });
+  group.map("each", ["x", "y"], (item) => task("second", (a, b) => a + b)(item, task("first", () => "?")()));
+});`;
+
+const folder = mkdtempSync(join(tmpdir(), "millrace-dags-"));
+let dags: TestDags;
+beforeAll(async () => {
+  writeFileSync(join(folder, "good.ts"), source);
+  writeFileSync(join(folder, "broken.ts"), `\nthrow new Error("no luck");`);
+  dags = await loadDags(folder);
+});
+afterAll(async () => {
+  await dags.close();
+  rmSync(folder, { recursive: true });
+});
+
+test("a file that fails is listed, and is named when a DAG is missing", async () => {
+  expect(dags.importErrors).toEqual([
+    { filename: "broken.ts", line: 2, message: expect.stringContaining("no luck") },
+  ]);
+  await expect(dags.run("nope")).rejects.toThrow(
+    /no DAG "nope". There are: consumer.*broken.ts did not load/s,
+  );
+  await expect(loadDags(join(folder, "absent.ts"))).rejects.toThrow("There is no DAG file or folder");
+});
+
+test("only the run that was asked for happens, whatever the schedules, pauses and pools", async () => {
+  const run = await dags.run("eager", { logicalDate: "2022-03-04 09:30" });
+  expect(run).toMatchObject({ state: "success", assetEvents: [{ uri: "a" }] });
+  expect(run.results.when).toEqual(["2022-03-03T23:00:00.000Z", "2022-03-04T00:30:00.000Z"]);
+  expect(await dags.query("select dag_id from millrace.dag_runs")).toEqual([{ dag_id: "eager" }]);
+});
+
+test("each run starts with no history, unless it keeps it", async () => {
+  expect(await dags.run("watcher", { logicalDate: "2022-01-01" })).toMatchObject({
+    state: "failed",
+    errors: { watch: expect.stringContaining("timed out") },
+  });
+  await dags.run("once", { logicalDate: "2022-01-01" });
+  expect((await dags.run("watcher", { logicalDate: "2022-01-01", keepHistory: true })).state).toBe("success");
+});
+
+test("asset events start a run if they meet its condition", async () => {
+  const [a, b] = [{ uri: "a", extra: { rows: 1 } }, { uri: "b" }];
+  await expect(dags.run("consumer", { assetEvents: [a] })).rejects.toThrow("don't meet the schedule");
+  expect((await dags.run("consumer", { assetEvents: [a, b] })).results.read).toEqual([{ rows: 1 }, {}]);
+});
+
+test("the clock jumps over retry delays and waits, and each line is passed on once", async () => {
+  const lines: LogLine[] = [];
+  const run = await dags.run("patient", { onLog: (line) => lines.push(line) });
+  expect(run).toMatchObject({ state: "success", tries: { flaky: 3, wait: 1 } });
+  expect(run.callbacks).toEqual([{ task: null, event: "success", log: ["all done"] }]);
+  expect(lines.filter(({ task }) => task === "flaky").map(({ line }) => line)).toEqual(run.logs.flaky);
+  expect(run.logs.flaky).toEqual(["try 1", "not yet", "try 2", "not yet", "try 3"]);
+  expect(lines.at(-1)).toEqual({ task: null, tryNumber: 1, callback: "success", line: "all done" });
+});
+
+test("a sensor that is never met times out without making a week's checks", async () => {
+  const run = await dags.run("in_vain");
+  expect(run.errors.never).toContain("timed out after 604800 s");
+  expect(run.logs.never!.length).toBeLessThan(100);
+});
+
+test("aborting kills the task, whose log came while it ran", async () => {
+  const abort = new AbortController();
+  let pid = 0;
+  const onLog = ({ line }: LogLine) => (pid ||= Number(line)) && abort.abort(new Error("enough"));
+  await expect(dags.run("endless", { onLog, signal: abort.signal })).rejects.toThrow("enough");
+  await eventually(() => expect(findLiveProcess(pid)).toBeUndefined());
+});
+
+test("a task runs alone on the results that it is given, whatever its trigger rule", async () => {
+  const [sum, square, second, starved] = await Promise.all([
+    dags.runTask("parts", "sum", { upstream: { square: [1, 4] } }),
+    dags.runTask("parts", "square", { upstream: { list: [2, 3] }, mapIndex: 1 }),
+    dags.runTask("parts", "each.second", { upstream: { "each.first": "!" }, mapIndex: 1 }),
+    dags.runTask("parts", "sum"),
+  ]);
+  expect(sum).toEqual({ state: "success", result: 5, xcoms: { return_value: 5 }, tries: 1, log: [] });
+  expect([square.result, second.result]).toEqual([9, "y!"]);
+  expect(starved).toMatchObject({ state: "failed", error: expect.stringContaining('"square"') });
+  expect(await dags.query("select from millrace.callbacks")).toEqual([]);
+});
+
+test.each([
+  ["square", { upstream: { list: [1] } }, "Choose an item"],
+  ["square", { mapIndex: 0 }, "Give that as upstream"],
+  ["square", { upstream: { list: [1] }, mapIndex: 1 }, "has no item 1"],
+  ["sum", { mapIndex: 0 }, "is not mapped"],
+  ["sum", { upstream: { sqare: 1 } }, "has no task 'sqare'"],
+  ["summ", {}, "has no task 'summ'"],
+  ["sum", { conf: { n: "many" } }, "integer"],
+  ["sum", { logicalDate: "03/04/2022" }, "year first"],
+])("%s with %j is refused", async (taskId, options, message) => {
+  await expect(dags.runTask("parts", taskId, options)).rejects.toThrow(message);
+});
+
+test("rendering fills in what is known and describes what is not", async () => {
+  const options = { logicalDate: "2022-01-02", conf: '{"n": 7}', variables: { who: "me" } };
+  expect(await dags.render("parts", "show", { ...options, upstream: { sum: 5 } })).toEqual({
+    command: "echo 2022-01-02 7 me",
+    env: { SUM: 5, WHO: "me" },
+  });
+  expect(await dags.render("parts", "show", options)).toMatchObject({
+    env: { SUM: expect.stringMatching(/^<.*sum.*>$/) },
+  });
+  await expect(dags.render("parts", "show")).rejects.toThrow("who");
+  expect(await dags.render("parts", "square", { upstream: { list: [8] }, mapIndex: 0 })).toEqual({
+    args: [8],
+  });
+});
+
+test("a process that is killed leaves no server, task or folder behind", async () => {
+  const script = `
+    const dags = await (await import(${JSON.stringify(import.meta.resolve("./index.ts"))})).loadDags(process.argv[1]);
+    const [{ data_directory }] = await dags.query("show data_directory");
+    const [{ pid }] = await dags.query("select pg_backend_pid() as pid");
+    const { readlinkSync, existsSync } = await import("node:fs");
+    const data = data_directory.startsWith("/proc") ? readlinkSync("/proc/" + pid + "/cwd") : data_directory;
+    await dags.run("endless", { onLog: ({ line }) => console.log(JSON.stringify([data, +line, dags.importErrors])) });`;
+  const child = spawn(process.execPath, ["--input-type=module", "-e", script, join(folder, "good.ts")], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const [data, task, importErrors] = JSON.parse(String(await once(child.stdout, "data")));
+  const server = parseInt(readFileSync(join(data, "postmaster.pid"), "utf8"));
+  child.kill("SIGKILL");
+
+  expect(importErrors).toEqual([]);
+  await eventually(() => {
+    expect([findLiveProcess(server), findLiveProcess(task)]).toEqual([undefined, undefined]);
+    expect(existsSync(dirname(dirname(data)))).toBe(false);
+  });
+});
