@@ -2,7 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { connectionOptions } from "./connect.ts";
 
-const pingIntervalMs = 5000;
 const reconnectDelayMs = 500;
 
 export interface Listener {
@@ -13,7 +12,12 @@ export interface Listener {
  * Calls back for each notification, and with "" after each connection, since some may have been missed.
  * The connection is pinged, so one that has gone silent is replaced too.
  */
-export function listen(url: string, channel: string, onNotification: (payload: string) => void): Listener {
+export function listen(
+  url: string,
+  channel: string,
+  onNotification: (payload: string) => void,
+  pingIntervalMs = 5000,
+): Listener {
   const stopping = new AbortController();
 
   async function listenUntilBroken(): Promise<void> {
@@ -22,6 +26,8 @@ export function listen(url: string, channel: string, onNotification: (payload: s
     const client = new pg.Client({ ...connectionOptions(url, "listener"), query_timeout: pingIntervalMs });
     client.on("error", () => broken.abort());
     client.on("notification", ({ payload }) => onNotification(payload ?? ""));
+    // So that stopping doesn't wait for a silent server.
+    signal.addEventListener("abort", () => client.connection.stream.destroy());
     try {
       await client.connect();
       await client.query(`listen ${client.escapeIdentifier(channel)}`);
@@ -33,7 +39,7 @@ export function listen(url: string, channel: string, onNotification: (payload: s
     } finally {
       // On a silent connection the goodbye would never be answered.
       client.end().catch(() => undefined);
-      client.connection.stream.destroy();
+      broken.abort();
     }
   }
 

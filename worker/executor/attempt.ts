@@ -2,8 +2,9 @@ import { call } from "../../db/client/call.ts";
 import type { Db } from "../../db/client/connect.ts";
 import { describeError } from "../../db/client/errors.ts";
 import type { Outcome } from "../sdk/attempt.ts";
+import { storableText } from "../sdk/json.ts";
 import type { Claim } from "./exchange.ts";
-import { LogBuffer, storable } from "./log-buffer.ts";
+import { LogBuffer } from "./log-buffer.ts";
 import type { Report } from "./outbox.ts";
 import { patiently } from "./patiently.ts";
 import type { RunnerPool } from "./runner-pool.ts";
@@ -25,7 +26,7 @@ export interface RunningAttempt {
 }
 
 export function storableError(error: string): string {
-  return storable(error.length > longestError ? `${error.slice(0, longestError)}…` : error);
+  return storableText(error.length > longestError ? `${error.slice(0, longestError)}…` : error);
 }
 
 /** Runs a claim, reporting its log as it goes and its result last, exactly once. */

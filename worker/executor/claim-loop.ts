@@ -43,8 +43,15 @@ export class ClaimLoop {
     this.#context = { ...options, report: (report) => this.#report(report) };
   }
 
-  get hasFreeSlot(): boolean {
-    return this.#running.size < this.#options.slots;
+  /** How many tasks it would start now. */
+  get freeSlots(): number {
+    return this.#mayStartTasks ? this.#options.slots - this.#running.size : 0;
+  }
+
+  /** Claims made under a lease that was lost are someone else's by now, even if a new one is held. */
+  get #mayStartTasks(): boolean {
+    const { lease } = this.#options;
+    return this.#phase === "working" && lease.isHeld && this.#session?.workerKey === lease.processKey;
   }
 
   wake(): void {
@@ -115,15 +122,15 @@ export class ClaimLoop {
 
   /** Returns how long to wait for news before the next one. */
   async #exchangeOnce(): Promise<number> {
-    const { pool, lease, slots } = this.#options;
+    const { pool } = this.#options;
     const session = (this.#session ??= await this.#reconcile());
     const reports = this.#outbox.take(this.#suspects > 0 ? 1 : Infinity);
     this.#suspects = Math.max(0, this.#suspects - 1);
     // Claiming while reports pile up would let memory grow without bound.
-    const mayClaim = this.#phase === "working" && lease.isHeld && this.#outbox.msUntilDue() > 0;
+    const mayClaim = this.#outbox.msUntilDue() > 0;
     let reply: Reply;
     try {
-      reply = await exchange(pool, session, reports, mayClaim ? slots - this.#running.size : 0);
+      reply = await exchange(pool, session, reports, mayClaim ? this.freeSlots : 0);
     } catch (error) {
       this.#outbox.putBack(reports);
       if (isTransient(error) || reports.length === 0) throw error;
@@ -149,7 +156,7 @@ export class ClaimLoop {
       this.#running.get(token)?.stop("The task was cleared, marked or cancelled while it ran", abortGraceMs);
     }
     for (const claim of claims) {
-      if (this.#options.lease.isHeld && this.#phase === "working") {
+      if (this.#mayStartTasks) {
         this.#running.set(claim.token, startAttempt(claim, this.#context));
       } else {
         this.#giveBack(claim);

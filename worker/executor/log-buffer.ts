@@ -1,4 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
+import { storableText } from "../sdk/json.ts";
 
 export const logLimits = {
   bytes: 32 * 1024 * 1024,
@@ -24,11 +25,6 @@ export function describeChunk({ firstLine, lines, times }: LogChunk): object {
   return { firstLine, lines, ages: times.map((time) => Math.min(Math.round(now - time), 2 ** 31 - 1)) };
 }
 
-/** Text as PostgreSQL can store it. */
-export function storable(text: string): string {
-  return text.toWellFormed().replaceAll("\0", "\uFFFD");
-}
-
 /** Turns one attempt's output into numbered chunks of lines, within the limits. */
 export class LogBuffer {
   readonly #emit: (chunk: LogChunk) => void;
@@ -48,12 +44,14 @@ export class LogBuffer {
   }
 
   write(bytes: Buffer): void {
-    if (this.#keptBytes < logLimits.bytes && this.#nextLine + this.#lines.length <= logLimits.lines) {
-      this.#keptBytes += bytes.length;
-      return this.#add(this.#decoder.write(bytes));
-    }
-    if (this.#excessBytes === 0)
+    if (this.#excessBytes === 0) {
+      const kept = this.#withinLimits(bytes);
+      this.#keptBytes += kept.length;
+      this.#add(this.#decoder.write(kept));
+      if (kept.length === bytes.length) return;
       this.note("This log has reached its limit. Only its end will be kept from here.");
+      bytes = bytes.subarray(kept.length);
+    }
     this.#excessBytes += bytes.length;
     const recent = bytes.length >= logLimits.tailBytes ? bytes : Buffer.concat([this.#tail, bytes]);
     this.#tail = recent.subarray(-logLimits.tailBytes);
@@ -62,7 +60,11 @@ export class LogBuffer {
   /** Emits the complete lines so far. */
   flush(): void {
     if (this.#lines.length === 0) return;
-    this.#emit({ firstLine: this.#nextLine, times: this.#times, lines: storable(this.#lines.join("\n")) });
+    this.#emit({
+      firstLine: this.#nextLine,
+      times: this.#times,
+      lines: storableText(this.#lines.join("\n")),
+    });
     this.#nextLine += this.#lines.length;
     this.#lines = [];
     this.#times = [];
@@ -71,7 +73,8 @@ export class LogBuffer {
 
   end(lastNote?: string): void {
     if (this.#excessBytes > 0) {
-      this.note(`${this.#excessBytes - this.#tail.length} bytes were left out.`);
+      const leftOut = this.#excessBytes - this.#tail.length;
+      if (leftOut > 0) this.note(`${leftOut} bytes were left out.`);
       this.#add(this.#tail.toString());
     }
     if (lastNote === undefined) this.#finishLine();
@@ -83,6 +86,18 @@ export class LogBuffer {
   note(text: string): void {
     this.#finishLine();
     this.#add(`[millrace] ${text}\n`);
+  }
+
+  #withinLimits(bytes: Buffer): Buffer {
+    const fitting = bytes.subarray(0, logLimits.bytes - this.#keptBytes);
+    let linesLeft = logLimits.lines + 1 - this.#nextLine - this.#lines.length;
+    if (linesLeft >= fitting.length) return fitting;
+    let end = 0;
+    for (; linesLeft > 0; linesLeft--) {
+      end = fitting.indexOf("\n", end) + 1;
+      if (end === 0) return fitting;
+    }
+    return fitting.subarray(0, end);
   }
 
   #finishLine(): void {

@@ -106,7 +106,7 @@ export class Runner {
         (answer) => this.#send({ type: "answer", id: message.id, answer }),
         (error: Error) => this.#send({ type: "answer", id: message.id, error: error.message }),
       );
-    } else {
+    } else if (message.type === "done") {
       afterPendingOutput(() => this.#finished(assignment, message.outcome, message.isReusable));
     }
   }

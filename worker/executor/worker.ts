@@ -49,12 +49,6 @@ function vacuumAsClaimsGo(db: Db): (claimed: number) => void {
 
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const { url, log, queues, slots = defaultSlots } = options;
-  const db = connect(url, "worker");
-  const pool = createPool(url, "exchange", {
-    max: 1,
-    idleTimeoutMillis: 0,
-    query_timeout: exchangeTimeoutMs,
-  });
   let loop: ClaimLoop | undefined = undefined;
   let isUp = true;
   const lease = new Lease({
@@ -67,6 +61,14 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     onLapse: () =>
       loop?.stopAttempts("The worker could not renew its lease in time, and killed its tasks", 0),
     onRegained: () => loop?.wake(),
+  });
+  const { stream } = lease.sockets;
+  const db = connect(url, "worker", { stream });
+  const pool = createPool(url, "exchange", {
+    stream,
+    max: 1,
+    idleTimeoutMillis: 0,
+    query_timeout: exchangeTimeoutMs,
   });
   try {
     await assertMigrated(db);
@@ -89,7 +91,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     onClaimed: vacuumAsClaimsGo(db),
   }));
   const listener = listen(url, "millrace_work", (payload) => {
-    if (payload !== "tasks" || claims.hasFreeSlot) claims.wake();
+    if (payload !== "tasks" || claims.freeSlots > 0) claims.wake();
   });
   const ended = claims.run().then(async () => {
     isUp = false;
@@ -109,7 +111,10 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
           () => claims.stopAttempts("The worker was stopped while the task ran", abortGraceMs),
           graceMs,
         ),
-        setTimeout(() => claims.abandon(), graceMs + lastReportMs),
+        setTimeout(() => {
+          claims.abandon();
+          lease.sockets.cut();
+        }, graceMs + lastReportMs),
       ];
       await ended;
       timers.forEach(clearTimeout);

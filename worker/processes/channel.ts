@@ -6,13 +6,26 @@ import type { Readable } from "node:stream";
 export const toChildFd = 3;
 export const fromChildFd = 4;
 
+function parseMessage(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Anything else, which users' code may have written to the descriptor, ends the stream with an error. */
 export function readMessages(stream: Readable, onMessage: (message: unknown) => void): void {
   let unfinished = "";
   stream.setEncoding("utf8").on("data", (chunk: string) => {
     const lines = chunk.split("\n");
     lines[0] = unfinished + (lines[0] ?? "");
     unfinished = lines.pop() ?? "";
-    for (const line of lines) onMessage(JSON.parse(line));
+    for (const line of lines) {
+      const message = parseMessage(line);
+      if (!message) return void stream.destroy(new Error("Not a message"));
+      onMessage(message);
+    }
   });
 }
 

@@ -4,6 +4,7 @@ import { connect, type Db } from "../../db/client/connect.ts";
 import { describeError } from "../../db/client/errors.ts";
 import { Alarm } from "./alarm.ts";
 import type { Logger } from "./log.ts";
+import { Sockets } from "./sockets.ts";
 
 /** Renewal is every tenth of the lease, so this outlasts an outage of 80% and still ends before the lease does. */
 const trustedShare = 0.96;
@@ -24,6 +25,8 @@ export interface LeaseOptions {
 export class Lease {
   /** Changes if the process was declared lost, and has registered again. */
   processKey = 0;
+  /** For the process's other connections. After an outage those from before it are cut, as they may be silent. */
+  readonly sockets = new Sockets();
   readonly #options: LeaseOptions;
   #db: Db;
   readonly #sweepDb: Db;
@@ -38,7 +41,7 @@ export class Lease {
   constructor(options: LeaseOptions) {
     this.#options = options;
     this.#db = this.#connect();
-    this.#sweepDb = connect(options.url, "sweep", { max: 1 });
+    this.#sweepDb = connect(options.url, "sweep", { max: 1, stream: this.sockets.stream });
   }
 
   get isHeld(): boolean {
@@ -71,14 +74,14 @@ export class Lease {
   }
 
   #connect(): Db {
-    const patienceMs = Math.max(1000, this.#options.seconds * 200);
-    const limits = {
+    const { url, seconds } = this.#options;
+    return connect(url, "lease", {
       max: 1,
       idleTimeoutMillis: 0,
-      query_timeout: patienceMs,
-      connectionTimeoutMillis: patienceMs,
-    };
-    return connect(this.#options.url, "lease", limits);
+      query_timeout: Math.max(1000, seconds * 200),
+      // A try that began during a silent outage must not use up what is left of the lease.
+      ...(this.isHeld && { connectionTimeoutMillis: Math.max(1000, seconds * 30) }),
+    });
   }
 
   async #register(): Promise<void> {
@@ -129,17 +132,20 @@ export class Lease {
   }
 
   async #keepRenewing(): Promise<void> {
-    let wasCutOff = false;
+    let cutOffAt: number | undefined;
     while (!this.#isReleased) {
       let delayMs = Math.min(500, this.#options.seconds * 20);
       try {
-        delayMs = await this.#renew(wasCutOff);
-        if (wasCutOff) this.#options.log.info("The database is back");
-        wasCutOff = false;
+        delayMs = await this.#renew(cutOffAt !== undefined);
+        if (cutOffAt !== undefined) {
+          this.#options.log.info("The database is back");
+          this.sockets.cut(cutOffAt);
+        }
+        cutOffAt = undefined;
       } catch (error) {
-        if (!wasCutOff)
+        if (cutOffAt === undefined)
           this.#options.log.warn(`Lost the database, and will keep trying: ${describeError(error)}`);
-        wasCutOff = true;
+        cutOffAt = performance.now();
         // A connection that timed out goes back to the pool, though it may be dead.
         void this.#db.destroy();
         this.#db = this.#connect();

@@ -9,6 +9,7 @@ interface ProcessRow {
   parent: number;
   group: number;
   marker?: string;
+  isZombie?: boolean;
 }
 
 function readProcFile(pid: string, file: string): string {
@@ -20,17 +21,25 @@ function readProcFile(pid: string, file: string): string {
   }
 }
 
-function listOnLinux(): ProcessRow[] {
+function pidsOnLinux(): string[] {
+  return readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+}
+
+function listOnLinux(pids = pidsOnLinux()): ProcessRow[] {
   const markerPattern = new RegExp(`(?:^|\0)${markerName}=([^\0]*)`);
-  return readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name))
-    .map((pid) => {
-      const stat = readProcFile(pid, "stat");
-      // The command's name comes first, in parentheses, and may hold anything.
-      const [, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-      const marker = markerPattern.exec(readProcFile(pid, "environ"))?.[1];
-      return { pid: Number(pid), parent: Number(parent), group: Number(group), marker };
-    });
+  return pids.map((pid) => {
+    const stat = readProcFile(pid, "stat");
+    // The command's name comes first, in parentheses, and may hold anything.
+    const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const marker = markerPattern.exec(readProcFile(pid, "environ"))?.[1];
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      marker,
+      isZombie: state === "Z",
+    };
+  });
 }
 
 function listWithPs(): ProcessRow[] {
@@ -41,6 +50,20 @@ function listWithPs(): ProcessRow[] {
       const [pid = 0, parent = 0, group = 0] = line.trim().split(/\s+/).map(Number);
       return { pid, parent, group };
     });
+}
+
+/**
+ * For a guarded child: returns a check for whether any process that it starts from now on is still alive.
+ * Only new processes are read, so it is cheap. Without /proc it finds none.
+ */
+export function watchOffspring(marker: string): () => boolean {
+  if (process.platform !== "linux") return () => false;
+  const older = new Set(pidsOnLinux());
+  return () =>
+    listOnLinux(pidsOnLinux().filter((pid) => !older.has(pid))).some(
+      (row) =>
+        !row.isZombie && (row.parent === process.pid || row.group === process.pid || row.marker === marker),
+    );
 }
 
 export function signalProcess(pid: number, signal: NodeJS.Signals): void {

@@ -25,8 +25,9 @@ export interface GuardedChild {
 
 // The watchdog is a subshell that blocks on descriptor 5, which only the parent holds open. Unlike a handler
 // in the child it works while the child spins, and unlike a thread it costs almost no memory.
+// Should the reaper fail to start, the group is killed all the same.
 const script = `
-  (read _ <&5; kill -STOP $$; exec "$0" "$1" $$) 3<&- 4<&- >/dev/null 2>&1 &
+  (read _ <&5; kill -STOP $$; cd /; NODE_OPTIONS= "$0" "$1" $$; kill -KILL 0) 3<&- 4<&- >/dev/null 2>&1 &
   shift
   exec "$0" "$@" 2>&1 5<&-`;
 
@@ -92,6 +93,7 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
   });
   const messages = streams[fromChildFd];
   if (messages) {
+    messages.on("error", kill);
     readMessages(messages, (message) => {
       options.onMessage(message);
     });

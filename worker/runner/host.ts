@@ -1,4 +1,5 @@
 import type { AttemptBrief, CallbackBrief, Host, Questions } from "../sdk/attempt.ts";
+import { storableText } from "../sdk/json.ts";
 import type { FromRunner, ToRunner } from "./protocol.ts";
 
 let questionCount = 0;
@@ -43,7 +44,7 @@ export class RunnerHost implements Host {
 
   keepRendered(fields: Record<string, unknown>): void {
     const storable = (_key: string, value: unknown): unknown =>
-      typeof value === "string" ? value.toWellFormed().replaceAll("\0", "\uFFFD") : value;
+      typeof value === "string" ? storableText(value) : value;
     if (!this.#hasEnded) this.#send({ type: "rendered", fields: JSON.stringify(fields, storable) });
   }
 

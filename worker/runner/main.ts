@@ -8,6 +8,7 @@ import type { DagDefinition } from "../sdk/registry.ts";
 import { type Environment, keepEnvironment } from "./environment.ts";
 import { RunnerHost } from "./host.ts";
 import { countResources, hasGrownLarge, hasStrays } from "./leftovers.ts";
+import { trackOffspring } from "./offspring.ts";
 import { makeOutputSynchronous } from "./output.ts";
 import type { FromRunner, RunnerSettings, ToRunner, Work } from "./protocol.ts";
 
@@ -21,6 +22,7 @@ makeOutputSynchronous();
 const settings = JSON.parse(process.argv[2] ?? "") as RunnerSettings;
 const environments = keepEnvironment();
 const cleanEnvironment = environments.snapshot();
+const offspring = trackOffspring();
 const files = new Map<string, EvaluatedFile>();
 let host: RunnerHost | undefined;
 
@@ -48,6 +50,8 @@ function finish(outcome: Outcome, isReusable: boolean): void {
 async function perform({ kind, version, brief: briefText }: Work): Promise<void> {
   const brief = JSON.parse(briefText) as AttemptBrief | CallbackBrief;
   const ownHost = (host = new RunnerHost(brief, settings.baseUrl, send));
+  // Without asking where it is now: the last task may have deleted that folder.
+  process.chdir(version.folder);
   const file = files.get(version.codeFile) ?? (await evaluate(version));
   const definition = file.definitions.get(version.dagId);
   if (!definition) {
@@ -56,8 +60,8 @@ async function perform({ kind, version, brief: briefText }: Work): Promise<void>
     );
   }
   environments.restore(file.environment);
-  if (process.cwd() !== version.folder) process.chdir(version.folder);
 
+  offspring.forget();
   const resourcesBefore = countResources();
   const outcome =
     kind === "attempt"
@@ -67,7 +71,7 @@ async function perform({ kind, version, brief: briefText }: Work): Promise<void>
           failure,
         );
   await ownHost.end();
-  const isSpoilt = (await hasStrays(resourcesBefore)) || hasGrownLarge();
+  const isSpoilt = (await hasStrays(resourcesBefore)) || offspring.remain() || hasGrownLarge();
   // Node reports an unhandled rejection after this tick, and it belongs to this attempt.
   setImmediate(finish, outcome, !isSpoilt);
 }

@@ -41,7 +41,7 @@ export function startJobRunner({ url, db, log, lease, jobs, concurrency }: JobRu
 
   async function runUntilInterrupted(): Promise<void> {
     const { promise, resolve } = interruption;
-    const pgPool = createPool(url, "jobs", { max: 3, query_timeout: 30_000 });
+    const pgPool = createPool(url, "jobs", { max: 3, query_timeout: 30_000, stream: lease.sockets.stream });
     pgPool.on("connect", (client) => client.on("error", () => resolve()));
     const events: WorkerEvents = new EventEmitter();
     events.on("pool:create", ({ workerPool }) =>

@@ -39,8 +39,8 @@ function engineJobs(db: Db): TaskList {
 /** Resolves once the DAGs folder has been read. */
 export async function startScheduler(options: SchedulerOptions): Promise<Scheduler> {
   const { url, log, dagsFolder, projectFolder, homeFolder } = options;
-  const db = connect(url, "scheduler", { max: 6 });
   const lease = new Lease({ url, log, role: "scheduler", seconds: options.leaseSeconds });
+  const db = connect(url, "scheduler", { max: 6, stream: lease.sockets.stream });
   try {
     await assertMigrated(db);
     await lease.acquire();
@@ -66,23 +66,31 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
     { jobs: { ...engineJobs(db), ...timed }, concurrency: 4 },
     { jobs: callbackJobs({ db, runners, versions, signal }), concurrency: callbackSlots },
   ].map((pool) => startJobRunner({ url, db, log, lease, ...pool }));
-  const loader = dagsFolder === undefined ? undefined : await startLoader({ ...options, db, dagsFolder });
+  let loader: Awaited<ReturnType<typeof startLoader>> | undefined;
+
+  async function shutDown(): Promise<void> {
+    stopping.abort();
+    const closeRunners = (): Promise<void> =>
+      runners.close("The scheduler was stopped while the callback ran");
+    const impatience = setTimeout(() => void closeRunners(), callbackGraceMs);
+    await Promise.all([loader?.stop(), ...jobRunners.map((runner) => runner.stop())]);
+    clearTimeout(impatience);
+    await Promise.all([closeRunners(), lease.release()]);
+    await db.destroy();
+  }
+
+  try {
+    if (dagsFolder !== undefined) loader = await startLoader({ ...options, db, dagsFolder });
+  } catch (error) {
+    await shutDown();
+    throw error;
+  }
   log.info(
     dagsFolder === undefined
       ? "Scheduler started"
       : `Scheduler started, watching ${path.resolve(dagsFolder)}`,
   );
 
-  return {
-    async stop() {
-      stopping.abort();
-      const closeRunners = (): Promise<void> =>
-        runners.close("The scheduler was stopped while the callback ran");
-      const impatience = setTimeout(() => void closeRunners(), callbackGraceMs);
-      await Promise.all([loader?.stop(), ...jobRunners.map((runner) => runner.stop())]);
-      clearTimeout(impatience);
-      await Promise.all([closeRunners(), lease.release()]);
-      await db.destroy();
-    },
-  };
+  let stopped: Promise<void> | undefined;
+  return { stop: () => (stopped ??= shutDown()) };
 }

@@ -79,16 +79,23 @@ export class Installation extends TestDatabase {
   /** It watches no folder unless given one. */
   async startScheduler(options: Partial<SchedulerOptions> = {}) {
     const scheduler = await startScheduler({ ...this.settings, ...options });
-    let stopped: Promise<void> | undefined;
-    const stop = () => (stopped ??= scheduler.stop());
-    this.#stops.push(stop);
-    return { stop };
+    this.#stops.push(() => scheduler.stop());
+    return scheduler;
   }
 
   /** A worker in a process of its own, for killing and freezing. */
-  async spawnWorker(options: Partial<WorkerOptions> = {}): Promise<ChildProcess> {
+  spawnWorker(options: Partial<WorkerOptions> = {}, env: NodeJS.ProcessEnv = {}) {
+    return this.#spawn("worker", options, env);
+  }
+
+  spawnScheduler(options: Partial<SchedulerOptions> = {}) {
+    return this.#spawn("scheduler", options, {});
+  }
+
+  async #spawn(role: string, options: object, env: NodeJS.ProcessEnv): Promise<ChildProcess> {
     const settings = JSON.stringify({ ...this.settings, slots: 4, ...options, log: undefined });
-    const child = spawn(process.execPath, [join(import.meta.dirname, "worker-process.ts"), settings], {
+    const child = spawn(process.execPath, [join(import.meta.dirname, "role-process.ts"), role, settings], {
+      env: { ...process.env, ...env },
       stdio: ["ignore", "pipe", "inherit"],
     });
     this.#stops.push(() => child.kill("SIGKILL"));

@@ -44,8 +44,11 @@ begin
   end if;
 
   found_lanes := find_open_lanes(worker.queues, lane_cursor);
-  next_cursor := found_lanes.resume_at;
-  if cardinality(found_lanes.lanes) > 0 then
+  -- A call that can't claim locks no limit and keeps its place, or the same lanes could miss their turn every time.
+  next_cursor := case when free_slots = 0 then lane_cursor else found_lanes.resume_at end;
+  if free_slots = 0 then
+    has_more := cardinality(found_lanes.lanes) > 0 or lane_cursor is not null;
+  elsif cardinality(found_lanes.lanes) > 0 then
     choice := choose_ready(found_lanes.lanes, found_lanes.is_limited, free_slots);
     has_more := choice.has_more;
     if cardinality(choice.chosen) > 0 then

@@ -3,12 +3,17 @@ create or replace function millrace_engine.end_process(process_key integer, stat
 language plpgsql set search_path = millrace_engine, pg_temp as $$
 #variable_conflict use_variable
 declare
-  pools text[];
+  ended processes;
 begin
   update processes p set state = state, ended_at = current_moment()
   where p.process_key = process_key and p.state = 'alive'
-  returning p.job_pools into pools;
-  if found then
-    perform unlock_jobs(pools);
+  returning p.* into ended;
+  if ended.role = 'scheduler' then
+    -- A pool can lock a job just before the renewal that names it. A live one has been named after half a lease.
+    perform unlock_jobs(ended.job_pools || array(
+      select j.locked_by from millrace_jobs.jobs j where j.locked_at < clock_timestamp() - ended.lease / 2
+      except
+      select unnest(p.job_pools) from processes p where p.state = 'alive'
+    ));
   end if;
 end $$;
