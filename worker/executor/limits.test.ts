@@ -142,10 +142,13 @@ describe("one worker", () => {
       dag("pausing", {}, () => {
         task("first", () => gate("pausing"))().before(task("next", () => 1, { priorityWeight: 99 }).map(range(20)));
       });
+      dag("contested", { defaults: { queue: "contested", pool: "last_slot" } }, () => { task("t", () => 1).map(range(4)); });
       dag("lanes", { defaults: { queue: "lanes" } }, () => {
         for (const lane of range(150)) task("t" + lane, () => note("lanes", lane), { maxActiveTisPerDag: 9 }).map(range(4));
       });`);
-    await rows("select millrace.set_pool('one', 1), millrace.set_pool('roomy', 9)");
+    await rows(
+      "select millrace.set_pool('one', 1), millrace.set_pool('roomy', 9), millrace.set_pool('last_slot', 1)",
+    );
     await installation.startWorker({ queues: ["default"] });
   });
 
@@ -176,6 +179,22 @@ describe("one worker", () => {
     );
     await rows("select millrace.unpause_dag('pausing')");
     expect(await installation.ended(run)).toBe("success");
+  });
+
+  test("is refused a pool's last slot that another has claimed and not yet committed", async () => {
+    await installation.reaches(await installation.trigger("contested"), { "t[3]": "queued" });
+    const claim = `select coalesce(json_array_length(claims), 0) as claimed
+      from millrace_engine.register_process('worker', 'test', 1, 600, 4, '{contested}') worker_key,
+        millrace_engine.exchange(worker_key, 0, null, null, '{}', false, 4, null)`;
+    const [first, second] = [await installation.session(), await installation.session()];
+    await first.query("begin");
+    expect((await first.query(claim)).rows).toEqual([{ claimed: 1 }]);
+    const rival = second.query(claim);
+    const blocked =
+      "select count(*)::int from pg_stat_activity where datname = current_database() and wait_event = 'advisory'";
+    await eventually(async () => expect(await value(blocked)).toBe(1));
+    await first.query("commit");
+    expect((await rival).rows).toEqual([{ claimed: 0 }]);
   });
 
   test("takes turns among more lanes than one claim looks at", async () => {
