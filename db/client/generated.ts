@@ -29,6 +29,19 @@ export interface Database {
     consuming_dags: string[] | null;
     last_event_at: Date | null;
   };
+  "millrace.audit_log": {
+    audit_id: string | null;
+    logged_at: Date | null;
+    username: string | null;
+    database_login: string | null;
+    door: string | null;
+    action: string | null;
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    subject: string | null;
+    details: unknown;
+  };
   "millrace.backfill_runs": {
     backfill_id: number | null;
     dag_id: string | null;
@@ -176,6 +189,15 @@ export interface Database {
     reason: string | null;
     passed_at: Date | null;
   };
+  "millrace.my_permissions": {
+    permission: string | null;
+    dag_id: string | null;
+  };
+  "millrace.permissions": {
+    permission: string | null;
+    is_per_dag: boolean | null;
+    description: string | null;
+  };
   "millrace.pools": {
     name: string | null;
     slots: number | null;
@@ -183,6 +205,16 @@ export interface Database {
     queued_slots: number | null;
     open_slots: number | null;
     description: string | null;
+  };
+  "millrace.role_permissions": {
+    role: string | null;
+    permission: string | null;
+    dag_id: string | null;
+    tag: string | null;
+  };
+  "millrace.roles": {
+    role: string | null;
+    is_built_in: boolean | null;
   };
   "millrace.schedule_errors": {
     dag_id: string | null;
@@ -285,12 +317,33 @@ export interface Database {
     owner: string | null;
     docs: unknown;
   };
+  "millrace.tokens": {
+    token_id: number | null;
+    username: string | null;
+    kind: string | null;
+    name: string | null;
+    created_at: Date | null;
+    expires_at: Date | null;
+  };
   "millrace.upcoming_runs": {
     dag_id: string | null;
     run_at: Date | null;
     logical_date: Date | null;
     data_interval_start: Date | null;
     data_interval_end: Date | null;
+  };
+  "millrace.users": {
+    username: string | null;
+    email: string | null;
+    first_name: string | null;
+    last_name: string | null;
+    is_active: boolean | null;
+    roles: string[] | null;
+    has_password: boolean | null;
+    database_login: string | null;
+    sso_issuer: string | null;
+    created_at: Date | null;
+    is_me: boolean | null;
   };
   "millrace.variables": {
     key: string | null;
@@ -350,6 +403,19 @@ export interface Database {
     process_key: number;
     is_revoked: Generated<boolean>;
     lane: number[];
+  };
+  "millrace_engine.audit_events": {
+    audit_key: Generated<string>;
+    logged_at: Date;
+    username: string | null;
+    database_login: string;
+    door: string;
+    action: string;
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    subject: string | null;
+    details: unknown;
   };
   "millrace_engine.backfill_items": {
     backfill_key: number;
@@ -475,6 +541,17 @@ export interface Database {
     interval_end: Date | null;
     run_at: Date | null;
   };
+  "millrace_engine.failed_logins": {
+    username: string;
+    address: string;
+    failed_at: Date;
+  };
+  "millrace_engine.grants": {
+    role_key: number;
+    permission: string;
+    dag_id: string | null;
+    tag: string | null;
+  };
   "millrace_engine.import_errors": {
     filename: string;
     message: string;
@@ -482,6 +559,10 @@ export interface Database {
     line: number | null;
     stack: string | null;
     reported_at: Date;
+  };
+  "millrace_engine.installation": {
+    installation_id: string;
+    is_only_row: Generated<boolean>;
   };
   "millrace_engine.installed_files": {
     name: string;
@@ -558,6 +639,11 @@ export interface Database {
     end_date: Date;
     error: string | null;
   };
+  "millrace_engine.permissions": {
+    permission: string;
+    is_per_dag: boolean;
+    description: string;
+  };
   "millrace_engine.plan_alarms": {
     due_at: Date;
   };
@@ -614,6 +700,11 @@ export interface Database {
     map_index: number;
     try_number: number;
     fields: unknown;
+  };
+  "millrace_engine.roles": {
+    role_key: Generated<number>;
+    name: string;
+    is_built_in: Generated<boolean>;
   };
   "millrace_engine.runs": {
     run_key: Generated<string>;
@@ -742,12 +833,38 @@ export interface Database {
     owner: string | null;
     docs: Generated<unknown>;
   };
+  "millrace_engine.tokens": {
+    token_key: Generated<number>;
+    token_hash: Buffer;
+    user_key: number;
+    kind: "session" | "api";
+    name: string | null;
+    created_at: Date;
+    expires_at: Date | null;
+  };
   "millrace_engine.triggered_runs": {
     run_key: string;
     task_key: number;
     map_index: number;
     request_hash: string;
     triggered_run_key: string;
+  };
+  "millrace_engine.user_roles": {
+    user_key: number;
+    role_key: number;
+  };
+  "millrace_engine.users": {
+    user_key: Generated<number>;
+    username: string;
+    email: string | null;
+    first_name: string | null;
+    last_name: string | null;
+    is_active: Generated<boolean>;
+    password_hash: string | null;
+    database_login: string | null;
+    sso_issuer: string | null;
+    sso_subject: string | null;
+    created_at: Date;
   };
   "millrace_engine.variables": {
     key: string;
@@ -826,6 +943,15 @@ export interface Functions {
       brief: string | null;
     }[];
   };
+  caller_grants: {
+    args: Record<string, never>;
+    returns: {
+      permission: string | null;
+      dag_id: string | null;
+      tag: string | null;
+    }[];
+  };
+  caller_key: { args: Record<string, never>; returns: number };
   cancel_backfill: {
     args: {
       backfill_id: number | null;
@@ -907,6 +1033,31 @@ export interface Functions {
       state: string | null;
     }[];
   };
+  create_role: {
+    args: {
+      role: string | null;
+    };
+    returns: unknown;
+  };
+  create_token: {
+    args: {
+      name: string | null;
+      expires_at?: Date | string | null;
+      username?: string | null;
+    };
+    returns: string;
+  };
+  create_user: {
+    args: {
+      username: string | null;
+      password?: string | null;
+      roles?: string[] | null;
+      email?: string | null;
+      first_name?: string | null;
+      last_name?: string | null;
+    };
+    returns: unknown;
+  };
   dag_changed: {
     args: {
       dag_key: number | null;
@@ -925,10 +1076,22 @@ export interface Functions {
     };
     returns: unknown;
   };
+  delete_role: {
+    args: {
+      role: string | null;
+    };
+    returns: unknown;
+  };
   delete_run: {
     args: {
       dag_id: string | null;
       run_id: string | null;
+    };
+    returns: unknown;
+  };
+  delete_user: {
+    args: {
+      username: string | null;
     };
     returns: unknown;
   };
@@ -995,6 +1158,86 @@ export interface Functions {
     returns: string[];
   };
   fire_plans: { args: Record<string, never>; returns: number };
+  grant_permission: {
+    args: {
+      role: string | null;
+      permission: string | null;
+      dag_id?: string | null;
+      tag?: string | null;
+    };
+    returns: unknown;
+  };
+  grant_role: {
+    args: {
+      username: string | null;
+      role: string | null;
+    };
+    returns: unknown;
+  };
+  granted_assets: {
+    args: Record<string, never>;
+    returns: {
+      result: string;
+    }[];
+  };
+  granted_dags: {
+    args: {
+      permission: string | null;
+    };
+    returns: {
+      dag_key: number | null;
+      dag_id: string | null;
+    }[];
+  };
+  granted_files: {
+    args: Record<string, never>;
+    returns: {
+      result: string;
+    }[];
+  };
+  granted_keys: {
+    args: {
+      kind: string | null;
+    };
+    returns: {
+      result: number;
+    }[];
+  };
+  link_login: {
+    args: {
+      username: string | null;
+      database_login: string | null;
+    };
+    returns: unknown;
+  };
+  log_in: {
+    args: {
+      username: string | null;
+      password: string | null;
+      address: string | null;
+    };
+    returns: {
+      token: string | null;
+      expires_at: Date | null;
+      retry_after_seconds: number | null;
+    };
+  };
+  log_in_by_sso: {
+    args: {
+      issuer: string | null;
+      subject: string | null;
+      username: string | null;
+      email: string | null;
+      first_name: string | null;
+      last_name: string | null;
+      roles: string[] | null;
+    };
+    returns: {
+      token: string | null;
+      expires_at: Date | null;
+    };
+  };
+  log_out: { args: Record<string, never>; returns: unknown };
   mark_run: {
     args: {
       dag_id: string | null;
@@ -1021,12 +1264,14 @@ export interface Functions {
       state: string | null;
     }[];
   };
-  next_run_at: {
+  may: {
     args: {
-      dag_key: number | null;
+      permission: string | null;
     };
-    returns: Date;
+    returns: boolean;
   };
+  member_role: { args: Record<string, never>; returns: string };
+  open_to_members: { args: Record<string, never>; returns: unknown };
   pause_backfill: {
     args: {
       backfill_id: number | null;
@@ -1122,6 +1367,28 @@ export interface Functions {
     };
     returns: unknown;
   };
+  revoke_permission: {
+    args: {
+      role: string | null;
+      permission: string | null;
+      dag_id?: string | null;
+      tag?: string | null;
+    };
+    returns: unknown;
+  };
+  revoke_role: {
+    args: {
+      username: string | null;
+      role: string | null;
+    };
+    returns: unknown;
+  };
+  revoke_token: {
+    args: {
+      token_id: number | null;
+    };
+    returns: unknown;
+  };
   set_note: {
     args: {
       dag_id: string | null;
@@ -1129,6 +1396,14 @@ export interface Functions {
       note: string | null;
       task_id?: string | null;
       map_index?: number | null;
+    };
+    returns: unknown;
+  };
+  set_password: {
+    args: {
+      username: string | null;
+      password: string | null;
+      current_password?: string | null;
     };
     returns: unknown;
   };
@@ -1240,6 +1515,17 @@ export interface Functions {
       logical_dates: Date[] | null;
     }[];
   };
+  update_user: {
+    args: {
+      username: string | null;
+      roles?: string[] | null;
+      is_active?: boolean | null;
+      email?: string | null;
+      first_name?: string | null;
+      last_name?: string | null;
+    };
+    returns: unknown;
+  };
   wake_tasks: {
     args: {
       payload: string | null;
@@ -1259,6 +1545,8 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   backfill: ["millrace", "value"],
   backfill_to_plan: ["millrace_engine", "rows"],
   begin_callback: ["millrace_engine", "rows"],
+  caller_grants: ["millrace_engine", "rows"],
+  caller_key: ["millrace_engine", "value"],
   cancel_backfill: ["millrace", "value"],
   cancel_run: ["millrace", "value"],
   catch_up: ["millrace_engine", "value"],
@@ -1266,10 +1554,15 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   claim_plans: ["millrace_engine", "rows"],
   clear_range: ["millrace", "rows"],
   clear_tasks: ["millrace", "rows"],
+  create_role: ["millrace", "value"],
+  create_token: ["millrace", "value"],
+  create_user: ["millrace", "value"],
   dag_changed: ["millrace_engine", "value"],
   delete_dag: ["millrace", "value"],
   delete_pool: ["millrace", "value"],
+  delete_role: ["millrace", "value"],
   delete_run: ["millrace", "value"],
+  delete_user: ["millrace", "value"],
   delete_variable: ["millrace", "value"],
   drop_unused_bundles: ["millrace_engine", "value"],
   emit_asset_event: ["millrace", "value"],
@@ -1279,9 +1572,21 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   feed_backfill: ["millrace_engine", "value"],
   files_to_reload: ["millrace_engine", "value"],
   fire_plans: ["millrace_engine", "value"],
+  grant_permission: ["millrace", "value"],
+  grant_role: ["millrace", "value"],
+  granted_assets: ["millrace_engine", "rows"],
+  granted_dags: ["millrace_engine", "rows"],
+  granted_files: ["millrace_engine", "rows"],
+  granted_keys: ["millrace_engine", "rows"],
+  link_login: ["millrace", "value"],
+  log_in: ["millrace_engine", "row"],
+  log_in_by_sso: ["millrace_engine", "row"],
+  log_out: ["millrace", "value"],
   mark_run: ["millrace", "value"],
   mark_task: ["millrace", "rows"],
-  next_run_at: ["millrace_engine", "value"],
+  may: ["millrace_engine", "value"],
+  member_role: ["millrace_engine", "value"],
+  open_to_members: ["millrace_engine", "value"],
   pause_backfill: ["millrace", "value"],
   pause_dag: ["millrace", "value"],
   publish_dag: ["millrace_engine", "value"],
@@ -1292,7 +1597,11 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   register_process: ["millrace_engine", "value"],
   renew_lease: ["millrace_engine", "row"],
   request_dags: ["millrace_engine", "value"],
+  revoke_permission: ["millrace", "value"],
+  revoke_role: ["millrace", "value"],
+  revoke_token: ["millrace", "value"],
   set_note: ["millrace", "value"],
+  set_password: ["millrace", "value"],
   set_plan_alarm: ["millrace_engine", "value"],
   set_pool: ["millrace", "value"],
   set_variable: ["millrace", "value"],
@@ -1307,6 +1616,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   unpause_backfill: ["millrace", "value"],
   unpause_dag: ["millrace", "value"],
   unresolved_runs: ["millrace_engine", "rows"],
+  update_user: ["millrace", "value"],
   wake_tasks: ["millrace_engine", "value"],
   wake_watchers: ["millrace_engine", "value"],
 };

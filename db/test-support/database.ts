@@ -41,12 +41,19 @@ export class TestDatabase {
   value = async (text: string, values?: unknown[]) => (await this.column(text, values))[0];
 
   /** A connection of its own, for holding a transaction open. */
-  async session() {
-    const client = new pg.Client(this.url);
+  async session(url = this.url) {
+    const client = new pg.Client(url);
     client.on("error", () => undefined);
     this.#sessions.push(client);
     await client.connect();
     return client;
+  }
+
+  /** Creates a PostgreSQL login with no privileges, and returns its name and URL. */
+  async createLogin() {
+    const name = `login_${randomBytes(6).toString("hex")}`;
+    await this.pool.query(`create role ${name} login password '${new URL(this.url).password}'`);
+    return { name, url: Object.assign(new URL(this.url), { username: name }).href };
   }
 
   /** Sets the engine's clock, which runs on from there, and brings timed jobs along. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { startLocalCluster } from "../client/cluster/index.ts";
 import { migrate } from "../client/migrator/migrate.ts";
-import { createDatabase } from "./server.ts";
+import { createDatabase, createOwner } from "./server.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -22,6 +22,7 @@ export default async function setup(project: TestProject) {
     await rm(home, { recursive: true });
   };
   try {
+    await createOwner(cluster.url);
     await migrate(await createDatabase(cluster.url, "migrated", "template0"));
   } catch (error) {
     await teardown();

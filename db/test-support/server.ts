@@ -10,9 +10,18 @@ export async function runOnce(url: string, statement: string) {
   }
 }
 
+/** Every test database belongs to this login, which is no superuser. */
+const owner = "test_owner";
+
+export function createOwner(serverUrl: string) {
+  return runOnce(
+    serverUrl,
+    `create role ${owner} login createrole password '${new URL(serverUrl).password}'`,
+  );
+}
+
+/** Returns the URL at which its owner connects. */
 export async function createDatabase(serverUrl: string, name: string, template: string) {
-  await runOnce(serverUrl, `create database ${name} template ${template}`);
-  const url = new URL(serverUrl);
-  url.pathname = name;
-  return url.href;
+  await runOnce(serverUrl, `create database ${name} template ${template} owner ${owner}`);
+  return Object.assign(new URL(serverUrl), { pathname: name, username: owner }).href;
 }

@@ -1,6 +1,7 @@
 create or replace function millrace.emit_asset_event(uri text, extra jsonb default '{}') returns bigint
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 begin
+  perform authorize('emit_asset_events');
   if uri is null or uri !~ '^\S(.*\S)?$' or uri ~ '[[:cntrl:]]' or octet_length(uri) > 1500 then
     raise invalid_parameter_value using
       message = format('%L is not an asset''s URI', left(uri, 100)),
@@ -11,7 +12,8 @@ begin
       message = format('extra must be a JSON object, not %s', jsonb_typeof(extra)),
       hint = 'For example ''{"rows": 120}''.';
   end if;
-  if not exists (select from asset_subscriptions s where s.uri = emit_asset_event.uri) then
+  perform audit('emit_asset_event', subject => uri);
+  if may('read_dags') and not exists (select from asset_subscriptions s where s.uri = emit_asset_event.uri) then
     raise notice 'No DAG is scheduled on the asset %. The event is recorded all the same.', quote_literal(uri);
   end if;
   return record_asset_event(uri, extra::json);

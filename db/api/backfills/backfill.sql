@@ -8,7 +8,7 @@ create or replace function millrace.backfill(
 language plpgsql security definer set search_path = millrace_engine, pg_temp set datestyle = 'ISO' as $$
 #variable_conflict use_variable
 declare
-  key integer := runnable_dag_key(dag_id);
+  key integer := runnable_dag_key('operate_dags', dag_id);
   dag dags := (select d from dags d where d.dag_key = key);
   version dag_versions := (select v from dag_versions v where v.version_key = dag.version_key);
   zone text := version.schedule ->> 'timezone';
@@ -40,6 +40,9 @@ begin
     coalesce(dry_run, false), backfill_task_keys(dag, task_ids), conf, current_moment()
   ) returning * into b;
   perform add_jobs(array[('plan_backfill', json_build_object('backfillKey', b.backfill_key), null)::job]);
+  perform audit('backfill', dag_id, details => jsonb_build_object(
+    'backfill_id', b.backfill_key, 'from_date', b.from_date, 'to_date', b.to_date, 'reprocess_behavior', behavior, 'task_ids', task_ids
+  )) where not b.is_dry_run;
 
   if dag.is_paused and not b.is_dry_run then
     raise notice 'The DAG % is paused. The backfill starts when it is unpaused.', quote_literal(dag_id);

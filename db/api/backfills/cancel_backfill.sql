@@ -2,7 +2,7 @@
 create or replace function millrace.cancel_backfill(backfill_id integer) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 declare
-  backfill backfill_orders := lock_open_backfill(backfill_id);
+  backfill backfill_orders := begin_backfill_change('cancel_backfill', backfill_id);
   run record;
   unstarted bigint[] := '{}';
 begin

@@ -1,7 +1,7 @@
 create or replace function millrace.pause_backfill(backfill_id integer) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 begin
-  perform lock_open_backfill(backfill_id);
+  perform begin_backfill_change('pause_backfill', backfill_id);
   update backfill_orders b set is_paused = true where b.backfill_key = backfill_id;
 end $$;
 

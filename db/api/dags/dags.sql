@@ -5,7 +5,7 @@ select
   v.schedule ->> 'summary' as schedule,
   v.schedule ->> 'timezone' as timezone,
   v.tags,
-  millrace_engine.next_run_at(d.dag_key) as next_run_at,
+  (select min(e.run_at) from millrace_engine.expected_runs e where e.dag_key = d.dag_key) as next_run_at,
   d.is_removed,
   v.version_number as dag_version,
   d.filename,

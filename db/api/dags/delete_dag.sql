@@ -1,9 +1,10 @@
 create or replace function millrace.delete_dag(dag_id text) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 declare
-  target integer := dag_key_of(dag_id);
+  target integer := authorized_dag_key('delete_dags', dag_id);
   versions integer[] := array(select v.version_key from dag_versions v where v.dag_key = target);
 begin
+  perform audit('delete_dag', dag_id);
   perform delete_runs(array(select r.run_key from runs r where r.dag_key = target));
   delete from dags d where d.dag_key = target and d.is_removed;
   if found then

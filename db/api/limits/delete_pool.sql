@@ -2,6 +2,8 @@ create or replace function millrace.delete_pool(name text) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 #variable_conflict use_variable
 begin
+  perform authorize('edit_pools');
+  perform audit('delete_pool', subject => name);
   if name = 'default_pool' then
     raise invalid_parameter_value using
       message = 'default_pool can''t be deleted', hint = 'To lift its limit, set its slots to null.';

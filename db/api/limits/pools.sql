@@ -12,7 +12,7 @@ select l.name, l.capacity as slots, coalesce(held.slots, 0)::integer as running_
 from limits l
 left join held using (limit_key)
 left join waiting using (limit_key)
-where l.kind = 'pool' and l.is_defined;
+where l.kind = 'pool' and l.is_defined and (select may('read_pools'));
 
 comment on view millrace.pools is 'Pools, and how much of each is in use. Change them with set_pool() and delete_pool().';
 comment on column millrace.pools.slots is 'Null is unlimited.';

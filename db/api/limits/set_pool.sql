@@ -4,6 +4,7 @@ language plpgsql security definer set search_path = millrace_engine, pg_temp as 
 declare
   pool_key integer;
 begin
+  perform authorize('edit_pools');
   if coalesce(length(name), 0) not between 1 and 256 then
     raise invalid_parameter_value using message = 'A pool''s name has 1 to 256 characters', hint = 'Give it a name.';
   elsif slots < -1 then
@@ -13,7 +14,7 @@ begin
   pool_key := limit_key_of('pool', name);
   update limits l set capacity = nullif(slots, -1), is_defined = true, description = coalesce(description, l.description)
   where l.limit_key = pool_key;
-  perform wake_workers();
+  perform wake_workers(), audit('set_pool', subject => name, details => jsonb_build_object('slots', coalesce(slots, -1)));
 end $$;
 
 comment on function millrace.set_pool is

@@ -6,6 +6,7 @@ with waiting as (
   select l.*, coalesce((select sum(a.lane[4]) from attempts a where a.lane[2] = l.limit_key), 0) as used
   from limits l where l.kind = 'pool'
 )
+select * from (
 select 'missing_pool' as problem, p.name as subject,
   format('%s tasks wait for the pool %L, which does not exist', sum(w.tasks), p.name) as detail,
   format('select millrace.set_pool(%L, 1)', p.name) as remedy
@@ -37,6 +38,7 @@ union all
 select 'stale_' || p.role, format('%s (pid %s)', p.hostname, p.pid),
   format('Its last heartbeat was at %s', p.renewed_at),
   'If it is dead, its tasks are tried again when its lease ends'
-from processes p where p.state = 'alive' and p.renewed_at < current_moment() - p.lease / 2;
+from processes p where p.state = 'alive' and p.renewed_at < current_moment() - p.lease / 2
+) problems where (select may('read_system'));
 
 comment on view millrace.health is 'What is wrong now, a row for each problem, with what to do. It is empty when all is well.';

@@ -1,8 +1,9 @@
 create or replace function millrace.cancel_run(dag_id text, run_id text) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp set jit = off as $$
 declare
-  target bigint := run_key_of(dag_id, run_id);
+  target bigint := authorized_run_key('operate_dags', dag_id, run_id);
 begin
+  perform audit('cancel_run', dag_id, run_id);
   perform seize_run(target);
   if exists (select from runs r where r.run_key = target and r.end_date is not null) then
     raise object_not_in_prerequisite_state using

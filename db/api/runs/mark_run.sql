@@ -1,8 +1,9 @@
 create or replace function millrace.mark_run(dag_id text, run_id text, state text) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp set jit = off as $$
 declare
-  target bigint := run_key_of(dag_id, run_id);
+  target bigint := authorized_run_key('operate_dags', dag_id, run_id);
 begin
+  perform audit('mark_run', dag_id, run_id, details => jsonb_build_object('state', state));
   perform seize_run(target);
   if state = 'failed' then
     perform fail_run(target, 'The run was marked as failed');

@@ -4,7 +4,7 @@ create or replace function millrace.set_note(
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 #variable_conflict use_variable
 declare
-  run_key bigint := run_key_of(dag_id, run_id);
+  run_key bigint := authorized_run_key('operate_dags', dag_id, run_id);
   task_key integer := case when task_id is not null then task_key_of(dag_id, task_id) else 0 end;
 begin
   if length(note) > 10000 then
@@ -16,6 +16,7 @@ begin
   delete from notes n where (n.run_key, n.task_key, n.map_index) = (run_key, task_key, map_index);
   insert into notes select run_key, task_key, map_index, note where note <> ''
   on conflict on constraint notes_pkey do update set note = excluded.note;
+  perform audit('set_note', dag_id, run_id, task_id, details => jsonb_build_object('map_index', nullif(map_index, -1)));
 end $$;
 
 comment on function millrace.set_note is 'Sets the note on a run, or on one of its task instances. A null or empty note removes it.';

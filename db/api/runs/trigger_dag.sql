@@ -6,7 +6,7 @@ language plpgsql security definer set search_path = millrace_engine, pg_temp as 
 #variable_conflict use_variable
 declare
   moment timestamptz := current_moment();
-  dag_key integer := runnable_dag_key(dag_id);
+  dag_key integer := runnable_dag_key('trigger_dags', dag_id);
   new_id text := coalesce(run_id, 'manual__' || iso_time(moment));
   span record;
 begin
@@ -40,6 +40,7 @@ begin
   if span.interval_start is null then
     perform add_jobs(array[('resolve_intervals', json_build_object('dagKey', dag_key), null)::job]);
   end if;
+  perform audit('trigger_dag', dag_id, new_id);
   return new_id;
 end $$;
 

@@ -7,7 +7,7 @@ create or replace function millrace.clear_range(
 language plpgsql security definer set search_path = millrace_engine, pg_temp set jit = off set datestyle = 'ISO' as $$
 #variable_conflict use_variable
 declare
-  dag_key integer := dag_key_of(dag_id);
+  dag_key integer := authorized_dag_key('operate_dags', dag_id);
   task_keys integer[] := task_keys_of(dag_id, task_ids);
   zone text := (
     select v.schedule ->> 'timezone' from dags d join dag_versions v using (version_key) where d.dag_key = dag_key
@@ -19,6 +19,10 @@ begin
   if earliest > latest then
     raise invalid_parameter_value using message = 'from_date is after to_date', hint = 'Give the earlier date first.';
   end if;
+  perform audit('clear_range', dag_id, details => jsonb_build_object(
+    'from_date', earliest, 'to_date', latest, 'task_ids', task_ids, 'downstream', downstream, 'upstream', upstream,
+    'only_failed', only_failed, 'only_running', only_running, 'use_latest_version', use_latest_version
+  )) where dry_run is not true;
   for run_key in
     select r.run_key from runs r where r.dag_key = dag_key and r.logical_date between earliest and latest order by r.run_key
   loop

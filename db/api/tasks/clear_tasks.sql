@@ -5,10 +5,14 @@ create or replace function millrace.clear_tasks(
 ) returns setof touched_instance
 language plpgsql security definer set search_path = millrace_engine, pg_temp set jit = off as $$
 declare
-  run_key bigint := run_key_of(dag_id, run_id);
+  run_key bigint := authorized_run_key('operate_dags', dag_id, run_id);
   task_keys integer[] := task_keys_of(dag_id, task_ids);
 begin
   perform check_instances_exist(run_key, task_keys, map_indexes);
+  perform audit('clear_tasks', dag_id, run_id, case when cardinality(task_ids) = 1 then task_ids[1] end, details => jsonb_build_object(
+    'map_indexes', map_indexes, 'task_ids', task_ids, 'downstream', downstream, 'upstream', upstream,
+    'only_failed', only_failed, 'only_running', only_running, 'use_latest_version', use_latest_version
+  )) where dry_run is not true;
   return query select * from clear_in_run(
     run_key, task_keys, map_indexes, downstream, upstream, only_failed, only_running, use_latest_version, dry_run
   );

@@ -4,7 +4,7 @@ create or replace function millrace.mark_task(
 ) returns setof touched_instance
 language plpgsql security definer set search_path = millrace_engine, pg_temp set jit = off as $$
 declare
-  run_key bigint := run_key_of(dag_id, run_id);
+  run_key bigint := authorized_run_key('operate_dags', dag_id, run_id);
   task_keys integer[] := array[task_key_of(dag_id, task_id)];
   targets instance[];
 begin
@@ -18,6 +18,9 @@ begin
   targets := named_instances(run_key, task_keys, map_indexes, downstream, upstream);
   return query select * from describe_instances(run_key, targets);
   perform mark_instances(run_key, targets, state::task_state) where dry_run is not true;
+  perform audit('mark_task', dag_id, run_id, task_id, details => jsonb_build_object(
+    'state', state, 'map_indexes', map_indexes, 'downstream', downstream, 'upstream', upstream
+  )) where dry_run is not true;
 end $$;
 
 comment on function millrace.mark_task is

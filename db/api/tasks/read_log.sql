@@ -5,7 +5,7 @@ create or replace function millrace.read_log(
 language plpgsql stable security definer set search_path = millrace_engine, pg_temp as $$
 #variable_conflict use_variable
 declare
-  run_key bigint := run_key_of(dag_id, run_id);
+  run_key bigint := authorized_run_key('read_dags', dag_id, run_id);
   task_key integer := task_key_of(dag_id, task_id);
 begin
   return query

@@ -22,7 +22,6 @@ const prepare = `
   )`;
 
 const finish = `
-  revoke execute on all functions in schema millrace, millrace_engine from public;
   update installed_files set revision = ${String(schemaRevision)};
   select ${jobSchema}.complete_jobs(array(select (${jobSchema}.add_job(name)).id from job_names))`;
 
@@ -43,7 +42,6 @@ async function install(
 }
 
 async function applyChanges(client: pg.ClientBase, changes: SchemaChanges): Promise<void> {
-  await client.query("begin");
   await client.query(prepare);
   for (const file of changes.migrations)
     await install(client, file, "migration", () => client.query(file.text));
@@ -55,7 +53,6 @@ async function applyChanges(client: pg.ClientBase, changes: SchemaChanges): Prom
     await client.query("delete from installed_files where name = $1", [name]);
   }
   await client.query(finish);
-  await client.query("commit");
 }
 
 async function assertSuitableServer(client: pg.ClientBase): Promise<void> {
@@ -87,7 +84,11 @@ export async function migrate(url: string): Promise<number> {
     const changes = await pendingChanges(db);
     // graphile-worker's migrator can't run inside a transaction.
     await runMigrations({ pgPool: pool, schema: jobSchema, logger: new Logger(() => () => undefined) });
+    await client.query("begin");
     if (countChanges(changes) > 0) await applyChanges(client, changes);
+    // Also when nothing has changed: a restored database may have lost its role and grants.
+    await client.query("select millrace_engine.open_to_members()");
+    await client.query("commit");
     return countChanges(changes);
   } finally {
     client?.release(true);

@@ -36,12 +36,15 @@ export function readCode(): CodeFile[] {
     readFolder(folder)
       .filter((file) => /^create or replace view /m.test(file.text) === (kind === "view"))
       .map((file) => ({ ...file, name: `${schema}.${file.name}`, kind }));
-  return [
+  const code = [
     ...read("engine", "millrace_engine", "function"),
     ...read("engine", "millrace_engine", "view"),
     ...read("api", "millrace", "view"),
     ...read("api", "millrace", "function"),
   ];
+  const twin = code.find((file, index) => code.findIndex((other) => other.name === file.name) < index);
+  if (twin) throw new Error(`Two SQL files are named ${twin.name}`);
+  return code;
 }
 
 /** Raise this with each release that changes SQL, so that an older build refuses the database. */

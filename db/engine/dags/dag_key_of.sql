@@ -4,9 +4,7 @@ declare
   found_key integer := (select d.dag_key from dags d where d.dag_id = dag_key_of.dag_id);
 begin
   if found_key is null then
-    raise no_data_found using
-      message = format('There is no DAG %L', dag_id),
-      hint = 'See millrace.dags, and millrace.import_errors for files that did not load.';
+    perform refuse_unknown_dag(dag_id);
   end if;
   return found_key;
 end $$;
