@@ -10,6 +10,9 @@ import { count } from "./terminal/streams.ts";
 import { installedVersion } from "./version.ts";
 import { slotsOption } from "./worker.ts";
 
+/** Only these are suggested for a try, since a DAG of the user's own does real work. */
+const EXAMPLE_DAGS = ["tutorial", "hello"];
+
 /** A pool that exists keeps the size that someone has given it since. */
 async function createMissingPools({ url, dagsFolder, log }: PartContext): Promise<void> {
   const file = path.join(dagsFolder, "pools.json");
@@ -31,10 +34,10 @@ async function prepare(context: PartContext): Promise<void> {
 function banner({ url, databaseUrl, dagsFolder, homeFolder }: PartContext): Promise<string[]> {
   return withSessionAt(url, async (session) => {
     const dagIds = await session.column(
-      "select dag_id from millrace.dags where not is_removed order by dag_id = 'tutorial' desc, dag_id",
+      "select dag_id from millrace.dags where not is_removed order by dag_id",
     );
     const failed = (await session.column("select filename from millrace.import_errors")).length;
-    const example = dagIds.find((id) => /^\w[\w.-]*$/.test(id));
+    const example = EXAMPLE_DAGS.find((id) => dagIds.includes(id));
     return [
       "",
       `Millrace ${installedVersion()} is ready.`,

@@ -36,3 +36,10 @@ export function jsonText(text: string): string {
     );
   }
 }
+
+export function jsonObject(text: string): Record<string, unknown> {
+  if (!jsonText(text).trimStart().startsWith("{")) {
+    throw new InvalidArgumentError(`A JSON object is needed, such as '{"region": "east"}'.`);
+  }
+  return parseExactly(text) as Record<string, unknown>;
+}

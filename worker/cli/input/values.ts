@@ -40,3 +40,10 @@ export function oneOf(...words: string[]): (text: string) => string {
     throw new InvalidArgumentError(`Give one of ${words.join(", ")}.`);
   };
 }
+
+/** `key=value`, and the flag may be repeated. */
+export function assignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const sign = text.indexOf("=");
+  if (sign < 1) throw new InvalidArgumentError("Write it as key=value.");
+  return { ...earlier, [text.slice(0, sign)]: text.slice(sign + 1) };
+}

@@ -1,5 +1,6 @@
 import { Option } from "commander";
 import stringWidth from "string-width";
+import { UsageError } from "./failure.ts";
 import { harmless } from "./harmless.ts";
 
 const FORMATS = ["table", "json", "yaml", "plain"] as const;
@@ -52,16 +53,35 @@ async function formatRows(rows: Row[], format: Format): Promise<string> {
   return rows.length === 0 ? "No data found" : formatTable(rows, format);
 }
 
-export async function printRows(rows: Row[], { output }: OutputOptions): Promise<void> {
-  process.stdout.write(`${await formatRows(rows, output)}\n`);
+function pick(rows: Row[], columns: string[]): Row[] {
+  return rows.map((row) => Object.fromEntries(columns.map((name) => [name, row[name]])));
+}
+
+function isForPrograms({ output }: OutputOptions): boolean {
+  return output === "json" || output === "yaml";
+}
+
+/** Tables show only the `brief` columns, if those are given. JSON and YAML have them all. */
+export async function printRows(rows: Row[], options: OutputOptions, brief?: string[]): Promise<void> {
+  const shown = brief && !isForPrograms(options) ? pick(rows, brief) : rows;
+  process.stdout.write(`${await formatRows(shown, options.output)}\n`);
 }
 
 /** One wide row, which people read better turned on its side. */
 export function printDetails(row: Row, options: OutputOptions): Promise<void> {
-  if (options.output === "json" || options.output === "yaml") return printRows([row], options);
+  if (isForPrograms(options)) return printRows([row], options);
   const properties = Object.entries(row).map(([name, value]) => ({
     property_name: name,
     property_value: value,
   }));
   return printRows(properties, options);
+}
+
+/** For `--columns`, which decides in every format. */
+export function chooseColumns(rows: Row[], columns: string[] | undefined): Row[] {
+  if (!columns || !rows[0]) return rows;
+  const known = Object.keys(rows[0]);
+  const unknown = columns.find((name) => !known.includes(name));
+  if (unknown) throw new UsageError(`There is no column '${unknown}'. There are: ${known.join(", ")}.`);
+  return pick(rows, columns);
 }

@@ -1,0 +1,97 @@
+// Finds what a person means by the ids, dates and patterns on a command line.
+import type { Session } from "./session.ts";
+
+const DATE =
+  /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d{8})(?:(?:T|\s+)(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)\s*(Z|UTC|[-+][\d:]+)?)?$/i;
+
+export interface Dag {
+  dag_id: string;
+  is_paused: boolean;
+  timezone: string | null;
+}
+
+export function noSuchDag(dagId: string): string {
+  return `There is no DAG '${dagId}'. See \`millrace dags list\` and \`millrace dags list-import-errors\`.`;
+}
+
+export function findDag(session: Session, dagId: string): Promise<Dag> {
+  return session.one(
+    noSuchDag(dagId),
+    "select dag_id, is_paused, timezone from millrace.dags where dag_id = $1",
+    dagId,
+  );
+}
+
+export async function matchDags(session: Session, pattern: RegExp): Promise<Dag[]> {
+  const dags = await session.rows<Dag>(
+    "select dag_id, is_paused, timezone from millrace.dags where not is_removed order by dag_id",
+  );
+  const matches = dags.filter((dag) => pattern.test(dag.dag_id));
+  if (matches.length === 0) throw new Error(`No DAG's id matches ${String(pattern)}.`);
+  return matches;
+}
+
+export function isDate(text: string): boolean {
+  return DATE.test(text.trim());
+}
+
+/** A typed date as a moment. Without an offset it is read in the DAG's zone. */
+export async function readDate(
+  session: Session,
+  text: string | undefined,
+  dag?: Dag,
+): Promise<string | undefined> {
+  if (text === undefined) return undefined;
+  const [, day, time = "00:00", offset] = DATE.exec(text.trim()) ?? [];
+  if (!day)
+    throw new Error(
+      `Can't read '${text}' as a date. Write it year first, as 2021-01-31 or 2021-01-31T09:00.`,
+    );
+  const wallTime = `${day.replace(/[/.]/g, "-")} ${time}`;
+  const [moment] = offset
+    ? await session.column("select $1::timestamptz", `${wallTime} ${offset}`)
+    : await session.column("select $1::timestamp at time zone $2", wallTime, dag?.timezone ?? "UTC");
+  return moment;
+}
+
+/** The id of the run that has this id or this logical date, if there is one. */
+export async function lookUpRun(
+  session: Session,
+  dagId: string,
+  idOrDate: string,
+): Promise<string | undefined> {
+  const runs = "select run_id from millrace.dag_runs where dag_id = $1";
+  const [named] = await session.column(`${runs} and run_id = $2`, dagId, idOrDate);
+  if (named !== undefined) return named;
+  const dag = await findDag(session, dagId);
+  if (!isDate(idOrDate)) return undefined;
+  const moment = await readDate(session, idOrDate, dag);
+  const dated = await session.column(
+    `${runs} and logical_date = $2 order by queued_at limit 10`,
+    dagId,
+    moment,
+  );
+  if (dated.length > 1)
+    throw new Error(`Several runs have that logical date. Give one of their ids: ${dated.join(", ")}`);
+  return dated[0];
+}
+
+export function noSuchRun(dagId: string, idOrDate: string): string {
+  return `DAG '${dagId}' has no run with the id or logical date '${idOrDate}'. See \`millrace dags list-runs\`.`;
+}
+
+export async function findRun(session: Session, dagId: string, idOrDate: string): Promise<string> {
+  const runId = await lookUpRun(session, dagId, idOrDate);
+  if (runId === undefined) throw new Error(noSuchRun(dagId, idOrDate));
+  return runId;
+}
+
+/** What may be keeping a DAG's runs from moving. */
+export function findHoldUps(session: Session, dagId: string): Promise<string[]> {
+  return session.column(
+    `select 'The DAG is paused. It goes on after \`millrace dags unpause\`.' from millrace.dags where dag_id = $1 and is_paused
+     union all select 'The DAG''s timetable fails: ' || message from millrace.schedule_errors where dag_id = $1
+     union all select detail || '. ' || remedy from millrace.health`,
+    dagId,
+  );
+}

@@ -1,0 +1,95 @@
+import { writeFileSync } from "node:fs";
+import type { Command } from "commander";
+import { withSession } from "./database/session.ts";
+import { integerFrom } from "./input/values.ts";
+import { type OutputOptions, outputOption, printRows } from "./terminal/output.ts";
+import { count, printText, remark, say } from "./terminal/streams.ts";
+
+/** In Airflow's words, where -1 is no limit. */
+const POOLS = `select name as pool, coalesce(slots, -1) as slots, running_slots, queued_slots, open_slots, description
+  from millrace.pools`;
+
+interface Pool {
+  pool: string;
+  slots: number;
+  description: string | null;
+}
+
+async function exportPools(file: string): Promise<void> {
+  const pools = await withSession((session) => session.rows<Pool>(`${POOLS} order by name collate "C"`));
+  const entries = pools.map(({ pool, slots, description }) => [
+    pool,
+    { description, include_deferred: false, slots },
+  ]);
+  const text = JSON.stringify(Object.fromEntries(entries), null, 4);
+  if (file === "-") return printText(text);
+  writeFileSync(file, `${text}\n`);
+  say(`Exported ${count(pools.length, "pool")} to ${file}`);
+}
+
+async function set(
+  name: string,
+  slots: number,
+  description: string | undefined,
+  flags: { includeDeferred?: boolean },
+): Promise<void> {
+  await withSession((session) => session.call("set_pool", { name, slots, description }));
+  say(`Pool ${name} set`);
+  if (flags.includeDeferred) remark("--include-deferred has no effect: a deferred task holds no slot.");
+}
+
+export function registerPools(program: Command): void {
+  const pools = program.command("pools").description("Manage pools, which limit how many tasks run at once");
+
+  pools
+    .command("list")
+    .description("List the pools and their use")
+    .addOption(outputOption())
+    .action((options: OutputOptions) =>
+      withSession(async (session) => printRows(await session.rows(`${POOLS} order by name`), options)),
+    );
+
+  pools
+    .command("get <pool>")
+    .description("Show one pool")
+    .addOption(outputOption())
+    .action((name: string, options: OutputOptions) =>
+      withSession(async (session) =>
+        printRows(
+          [await session.one(`There is no pool '${name}'.`, `${POOLS} where name = $1`, name)],
+          options,
+        ),
+      ),
+    );
+
+  pools
+    .command("set <pool>")
+    .description("Create a pool or change its size")
+    .argument("<slots>", "its size; -1 is no limit", integerFrom(-1))
+    .argument("[description]")
+    .option("--include-deferred", "has no effect: a deferred task holds no slot")
+    .addOption(outputOption().hideHelp())
+    .action(set);
+
+  pools
+    .command("delete <pool>")
+    .description("Delete a pool")
+    .addOption(outputOption().hideHelp())
+    .action(async (name: string) => {
+      await withSession((session) => session.call("delete_pool", { name }));
+      say(`Pool ${name} deleted`);
+    });
+
+  pools
+    .command("import <file>")
+    .description("Set the pools of a JSON file in Airflow's format, all or none")
+    .action(async (file: string) => {
+      const { importPools } = await import("./input/pools-file.ts");
+      say(`Imported ${count((await withSession((session) => importPools(session, file))).length, "pool")}`);
+    });
+
+  pools
+    .command("export <file>")
+    .description("Write all pools to a JSON file, or with - to stdout")
+    .action(exportPools);
+}
