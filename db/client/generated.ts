@@ -491,6 +491,8 @@ export interface Database {
   "millrace_engine.dag_requests": {
     request_key: Generated<string>;
     dag_key: number;
+    fault: string | null;
+    retry_at: Date | null;
   };
   "millrace_engine.dag_versions": {
     version_key: Generated<number>;
@@ -1271,7 +1273,20 @@ export interface Functions {
     returns: boolean;
   };
   member_role: { args: Record<string, never>; returns: string };
+  next_run_at: {
+    args: {
+      dag_key: number | null;
+    };
+    returns: Date;
+  };
   open_to_members: { args: Record<string, never>; returns: unknown };
+  param_fault: {
+    args: {
+      param: string | null;
+      value: string | null;
+    };
+    returns: string;
+  };
   pause_backfill: {
     args: {
       backfill_id: number | null;
@@ -1586,7 +1601,9 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   mark_task: ["millrace", "rows"],
   may: ["millrace_engine", "value"],
   member_role: ["millrace_engine", "value"],
+  next_run_at: ["millrace_engine", "value"],
   open_to_members: ["millrace_engine", "value"],
+  param_fault: ["millrace_engine", "value"],
   pause_backfill: ["millrace", "value"],
   pause_dag: ["millrace", "value"],
   publish_dag: ["millrace_engine", "value"],
