@@ -66,7 +66,7 @@ export type Outcome =
   | { state: "failed"; error: string; mayRetry: boolean }
   | { state: "deferred"; deferral: Deferral };
 
-/** Each is answered by the SQL function `answer_<name>`, in db/engine/questions. */
+/** Each is answered by the SQL function `answer_<name>`. */
 export interface Questions {
   variable: { ask: { key: string }; answer: { value?: string } };
   /** For a mapped task in another scope, `value` is the list of its items' values, and `state` is their worst. */
@@ -84,6 +84,7 @@ export interface Questions {
   };
   /** Whether no later interval of the DAG's schedule has ended yet. */
   is_latest: { ask: object; answer: { isLatest: boolean } };
+  group_tasks: { ask: { dagId: string; groupId: string }; answer: { taskIds: string[] } };
   asset_events: { ask: object; answer: { events: { uri: string; extra: unknown; timestamp: string }[] } };
   /** `conf` is JSON text. A retry that names no run id gets the run that an earlier try made. */
   trigger_run: {

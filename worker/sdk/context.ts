@@ -67,6 +67,8 @@ export interface Context<Params = Record<string, unknown>> {
   readonly triggeringAssetEvents: () => Promise<{ uri: string; extra: unknown; timestamp: DateTime }[]>;
   /** Whether no later interval of the DAG's schedule has ended yet. */
   readonly isLatest: () => Promise<boolean>;
+  /** Those in a group of another DAG, at any depth. Rejects when there are none. */
+  readonly taskIdsInGroup: (dagId: string, groupId: string) => Promise<string[]>;
   readonly triggerRun: (request: RunRequest) => Promise<{ runId: string; existed: boolean }>;
 }
 

@@ -37,6 +37,11 @@ export interface GraphParam {
   maximum?: number;
   minLength?: number;
   maxLength?: number;
+  format?: "date" | "date-time" | "time" | "multiline";
+  items?: { type: ParamType };
+  minItems?: number;
+  maxItems?: number;
+  examples?: Json[];
   title?: string;
   description?: string;
 }

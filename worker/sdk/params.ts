@@ -13,6 +13,14 @@ export interface ParamSchema {
   maximum?: number;
   minLength?: number;
   maxLength?: number;
+  /** Text is checked against the first three. */
+  format?: "date" | "date-time" | "time" | "multiline";
+  /** What each element of a list must be. */
+  items?: { type: ParamType };
+  minItems?: number;
+  maxItems?: number;
+  /** Suggestions, which limit nothing. */
+  examples?: readonly unknown[];
   title?: string;
   description?: string;
 }
@@ -35,7 +43,11 @@ interface TypesByName {
 type ValueOf<Schema> = Schema extends { enum: readonly (infer Choice)[] }
   ? Choice
   : Schema extends { type: (infer Name extends ParamType) | readonly (infer Name extends ParamType)[] }
-    ? TypesByName[Name]
+    ? Name extends "array"
+      ? Schema extends { items: infer Items }
+        ? ValueOf<Items>[]
+        : unknown[]
+      : TypesByName[Name]
     : unknown;
 
 export type ParamValues<Params> = {

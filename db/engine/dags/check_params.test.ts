@@ -29,6 +29,21 @@ test.each([
     "x".repeat(500),
     `must be at most 2 characters long (maxLength), not "${"x".repeat(99)}...`,
   ],
+  [{ format: "date" }, "2024-02-29", null],
+  [{ format: "date" }, "2023-02-29", 'must be a date such as 2021-01-31, not "2023-02-29"'],
+  [{ format: "date" }, null, null],
+  [{ format: "date-time" }, "2024-02-29T23:59:00.5+09:00", null],
+  [
+    { format: "date-time" },
+    "2024-02-29",
+    'must be a date-time such as 2021-01-31T09:30:00Z, not "2024-02-29"',
+  ],
+  [{ format: "time" }, "25:00:00", 'must be a time such as 09:30:00, not "25:00:00"'],
+  [{ format: "multiline" }, "a\nb", null],
+  [{ items: { type: "integer" }, minItems: 2, maxItems: 2 }, [1, 2], null],
+  [{ items: { type: "integer" } }, [1, null], "must be a list of type integer, not [1, null]"],
+  [{ minItems: 1 }, [], "must be a list of at least 1 (minItems), not []"],
+  [{ maxItems: 0 }, [1], "must be a list of at most 0 (maxItems), not [1]"],
   [{}, undefined, "is required and has no default"],
 ])("the rules %j judge a value as JSON Schema does (%#)", async (param, value, fault) => {
   expect(await faultOf(param, value)).toBe(fault);

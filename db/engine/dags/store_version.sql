@@ -23,7 +23,7 @@ begin
     g.schedule, g."runTimeoutMs" * interval '1 ms', g.callbacks, g."dependsOnPast", g."hasDatedTasks", g."hasSlas",
     current_moment(), bundle_hash, graph_hash, g.line, g."maxActiveTasks", g.owner, g.tags, g.description, g.docs,
     g.params, g.groups,
-    (select jsonb_agg(p - 'title' - 'description') from jsonb_array_elements(g.params::jsonb) p
+    (select jsonb_agg(p - 'title' - 'description' - 'examples') from jsonb_array_elements(g.params::jsonb) p
      where not p ? 'default' or p - 'name' - 'title' - 'description' - 'default' <> '{}')
   )
   returning * into version;

@@ -11,9 +11,11 @@ type Dates = Moment | readonly Moment[];
 
 export interface ExternalTaskSensorOptions extends DeadlineOptions {
   externalDagId: string;
-  /** With neither this nor `externalTaskIds`, it waits for the run itself. */
+  /** With no task and no group, it waits for the run itself. */
   externalTaskId?: string;
   externalTaskIds?: readonly string[];
+  /** Stands for all the tasks in the group. */
+  externalTaskGroupId?: string;
   /** Default: success. */
   allowedStates?: readonly string[];
   /** States that fail this task at once. Default: none, so it waits for a failed task to be cleared. */
@@ -57,6 +59,7 @@ export const externalTaskSensor = defineOperator<ExternalTaskSensorOptions>({
     externalDagId: { kind: "text", required: true },
     externalTaskId: { kind: "text" },
     externalTaskIds: { kind: "texts" },
+    externalTaskGroupId: { kind: "text" },
     allowedStates: { kind: "texts" },
     failedStates: { kind: "texts" },
     skippedStates: { kind: "texts" },
@@ -66,13 +69,16 @@ export const externalTaskSensor = defineOperator<ExternalTaskSensorOptions>({
   validate(options) {
     if (options.executionDelta && options.executionDateFn)
       throw new Error("give executionDelta or executionDateFn, not both.");
-    if (options.externalTaskId && options.externalTaskIds)
-      throw new Error("give externalTaskId or externalTaskIds, not both.");
-    checkWatchedStates(watchFor(options));
+    const { externalTaskId, externalTaskIds, externalTaskGroupId } = options;
+    if ([externalTaskId, externalTaskIds, externalTaskGroupId].filter(Boolean).length > 1)
+      throw new Error("give only one of externalTaskId, externalTaskIds and externalTaskGroupId.");
+    checkWatchedStates({ ...watchFor(options), ...(externalTaskGroupId && { taskIds: [] }) });
   },
   async execute(options, context) {
     const { resume } = context;
     const watch = watchFor(options);
+    if (options.externalTaskGroupId)
+      watch.taskIds = await context.taskIdsInGroup(watch.dagId, options.externalTaskGroupId);
     let dates = (resume?.state as string[] | undefined) ?? (await datesFor(options, context));
     if (resume?.event.type === "watch") {
       const { outcome, runId } = resume.event;

@@ -50,7 +50,14 @@ const UNNEEDED: Record<string, string> = {
   deferrable: "Leave it out: no wait holds a slot.",
   pokeInterval: "Leave it out: this task doesn't poll.",
   templateSearchpath: "Name a script by its path.",
-  externalTaskGroupId: "List the group's tasks in externalTaskIds.",
+  checkExistence: "Leave it out: the sensor's timeout covers a DAG that never comes.",
+  dagDisplayName: "The id is what is shown, and it can be any text.",
+  taskDisplayName: "The id is what is shown, and it can be any text.",
+  renderTemplateAsNativeObj: "Templates give text. Pass an output, or read context().params.",
+  templatesDict: "Pass an object when you call the task: its texts are rendered.",
+  email: "Send mail from an onFailure callback.",
+  emailOnFailure: "Send mail from an onFailure callback.",
+  emailOnRetry: "Send mail from an onRetry callback.",
   onFailureFailDagrun: "Pass it to asTeardown().",
 };
 

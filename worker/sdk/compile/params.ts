@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
 import type { GraphParam, Json, ParamType } from "../graph.ts";
 import { encodeJson, isPlainObject, preview } from "../json.ts";
 import { isParam, schemaOf } from "../params.ts";
@@ -22,12 +23,31 @@ function hasType(value: Json, type: ParamType): boolean {
   return type === (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
 }
 
+const WITH_SECONDS = /\d\d:\d\d:\d\d/;
+const FORMATS = {
+  date: z.iso.date(),
+  "date-time": z.iso.datetime({ offset: true }).regex(WITH_SECONDS),
+  time: z
+    .string()
+    .regex(WITH_SECONDS)
+    .refine((text) => z.iso.datetime({ offset: true, local: true }).safeParse(`2000-01-01T${text}`).success),
+  multiline: z.string(),
+};
+
 function defaultFault(value: Json, param: GraphParam): string | undefined {
   const { type, minimum = -Infinity, maximum = Infinity, minLength = 0, maxLength = Infinity } = param;
   if (type && !type.some((name) => hasType(value, name))) return `is not of type ${type.join(" or ")}`;
   if (param.enum && !param.enum.some((choice) => isDeepStrictEqual(choice, value)))
     return "is not in its enum";
   if (typeof value === "number" && (value < minimum || value > maximum)) return "is outside its range";
+  const { format, items, minItems = 0, maxItems = Infinity } = param;
+  if (typeof value === "string" && format && !FORMATS[format].safeParse(value).success)
+    return `is not a ${format}`;
+  if (Array.isArray(value)) {
+    if (items && !value.every((item) => hasType(item, items.type)))
+      return `holds more than the type ${items.type}`;
+    if (value.length < minItems || value.length > maxItems) return "has a length outside its range";
+  }
   const length = typeof value === "string" ? [...value].length : minLength;
   return length < minLength || length > maxLength ? "has a length outside its range" : undefined;
 }
@@ -42,7 +62,8 @@ function compileParam(name: string, declared: unknown, isScheduled: boolean): Gr
   const param = storedJson({ name, ...Object.fromEntries(given), type }, "it") as unknown as GraphParam;
   if (
     (param.minimum ?? -Infinity) > (param.maximum ?? Infinity) ||
-    (param.minLength ?? 0) > (param.maxLength ?? Infinity)
+    (param.minLength ?? 0) > (param.maxLength ?? Infinity) ||
+    (param.minItems ?? 0) > (param.maxItems ?? Infinity)
   ) {
     throw new Error("its minimum is above its maximum, so no value would do.");
   }

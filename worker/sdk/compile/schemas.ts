@@ -147,6 +147,11 @@ const PARAM_SHAPE = {
   maximum: z.number(expecting("a number")),
   minLength: integer(0),
   maxLength: integer(0),
+  format: oneOf(["date", "date-time", "time", "multiline"]),
+  items: z.strictObject({ type: paramType }, expecting('a type alone, such as { type: "string" }')),
+  minItems: integer(0),
+  maxItems: integer(0),
+  examples: z.array(z.unknown(), expecting("a list")),
   title: text,
   description: text,
 } satisfies Record<keyof ParamSchema, z.ZodType>;

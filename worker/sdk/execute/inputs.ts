@@ -11,7 +11,7 @@ import {
   type Source,
   type XcomSource,
 } from "../references.ts";
-import type { Plan } from "./plan.ts";
+import { gathersNothing, type Plan } from "./plan.ts";
 import type { Session } from "./session.ts";
 import { readScript, render } from "./templates.ts";
 
@@ -75,10 +75,8 @@ export function resolverFor({ plan, brief, host, context }: Session): (source: S
     const name = `${task.id}\0${key}`;
     const answer = answers.get(name) ?? host.ask("xcom", { taskId: task.id, key });
     answers.set(name, answer);
-    // A task that was skipped before it had any items, as for an empty list, gathers to an empty list too.
-    const isGathered = task.scope !== null && task.scope !== plan?.task.scope;
     return answer.then((given) =>
-      valueOfXcom(source, isGathered && given.state === "skipped" ? { ...given, isList: true } : given),
+      valueOfXcom(source, gathersNothing(task, plan, given) ? { ...given, isList: true } : given),
     );
   };
 }

@@ -22,3 +22,12 @@ export function planFor(definition: DagDefinition, taskId: string): Plan {
   plans.set(task, plan);
   return plan;
 }
+
+/** A mapped task that was skipped gathers to an empty list, also when that was before it had any items. */
+export function gathersNothing(
+  source: TaskNode | undefined,
+  reader: Plan | undefined,
+  { state }: { state: string | null },
+): boolean {
+  return state === "skipped" && source?.scope != null && source.scope !== reader?.task.scope;
+}

@@ -7,7 +7,7 @@ import { encodeJson, preview, storableText } from "../json.ts";
 import { schemaOf } from "../params.ts";
 import { readMoment } from "../schedule/moments.ts";
 import { ownerOf } from "../settings.ts";
-import type { Plan } from "./plan.ts";
+import { gathersNothing, type Plan } from "./plan.ts";
 import { render } from "./templates.ts";
 
 const LONGEST_KEY = 512;
@@ -75,7 +75,10 @@ async function pull(
   checkKey("The task id of xcomPull()", taskId);
   checkKey("An XCom's key", key);
   await Promise.allSettled(session.pushes);
-  return (await session.host.ask("xcom", { ...options, taskId, key })).value;
+  const answer = await session.host.ask("xcom", { ...options, taskId, key });
+  const isOwn = (options.dagId ?? session.brief.dagId) === session.brief.dagId && options.mapIndex == null;
+  const source = isOwn ? session.definition.tasksById.get(taskId) : undefined;
+  return answer.value === undefined && gathersNothing(source, session.plan, answer) ? [] : answer.value;
 }
 
 function setOutletExtra(session: Session, uri: string, extra: Values): void {
@@ -164,6 +167,7 @@ export function openSession(
       return events.map((event) => ({ ...event, timestamp: utc(event.timestamp) }));
     },
     isLatest: async () => (await host.ask("is_latest", {})).isLatest,
+    taskIdsInGroup: async (dagId, groupId) => (await host.ask("group_tasks", { dagId, groupId })).taskIds,
     triggerRun: (request) => triggerRun(session, request),
   };
   const session: Session = { definition, plan, brief, host, context, pushes: [] };

@@ -24,6 +24,7 @@ export interface TemplateScope {
     key?: string,
     options?: { mapIndex?: number; dagId?: string; includePriorDates?: boolean },
   ): Promise<unknown>;
+  xcomPush(key: string, value: unknown): Promise<void>;
   /** The run behind `prev_*_success`. */
   previousSuccess(): Promise<
     | { dataIntervalStart: DateTime; dataIntervalEnd: DateTime; startDate: DateTime; endDate: DateTime }

@@ -13,7 +13,7 @@ import {
   type Value,
 } from "../python/values.ts";
 import type { TemplateScope } from "../scope.ts";
-import { fromHost } from "./host-values.ts";
+import { fromHost, toHost } from "./host-values.ts";
 import { DATE_SPELLINGS, MACROS } from "./macros.ts";
 
 /** Each name's value is made when a template first reads it. */
@@ -81,6 +81,10 @@ export function airflowNames(scope: TemplateScope): Names {
       map_index: BigInt(scope.mapIndex),
       try_number: BigInt(scope.tryNumber),
       xcom_pull: xcomPull(scope),
+      xcom_push: define("key value", async (key, value) => {
+        await scope.xcomPush(asText(key), toHost(value ?? null));
+        return null;
+      }),
     });
   let previousRun: ReturnType<TemplateScope["previousSuccess"]> | undefined;
   const previous =

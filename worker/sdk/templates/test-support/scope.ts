@@ -29,6 +29,7 @@ export function recordedScope(overrides = {}) {
       return typeof value === "string" ? value : JSON.stringify(value);
     },
     xcomPull: async (taskId, key) => given.xcoms[taskId]?.[key],
+    xcomPush: async () => undefined,
     previousSuccess: async () => undefined,
     assetEvents: async () => [],
     macros: {},
