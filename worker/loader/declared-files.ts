@@ -1,8 +1,11 @@
 // The data and script files that DAGs ask to have stored with their version.
+import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { glob, isDynamicPattern } from "tinyglobby";
 import type { DagGraph } from "../sdk/graph.ts";
+import { TemplateError } from "../sdk/templates/errors.ts";
+import { checkTemplateSyntax } from "../sdk/templates/render.ts";
 import { type Inputs, readInput, takeInput } from "./inputs.ts";
 import type { DataFile } from "./layout.ts";
 import { LoadError } from "./problem.ts";
@@ -74,6 +77,18 @@ async function findScript(
   );
 }
 
+function checkScript(origin: string, content: Buffer): void {
+  if (!isUtf8(content))
+    throw new LoadError({ message: `The script ${origin} is not text. Save it as UTF-8.`, source: origin });
+  try {
+    checkTemplateSyntax(content.toString());
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    const advice = "Put text that only looks like a template between {% raw %} and {% endraw %}.";
+    throw new LoadError({ message: `${error.message}\n${advice}`, source: origin, line: error.line });
+  }
+}
+
 /** A script is stored under the name that its task uses, so that the task finds it from its working directory. */
 export async function readDeclaredFiles(
   inputs: Inputs,
@@ -97,7 +112,11 @@ export async function readDeclaredFiles(
     }
   }
   const files: DataFile[] = [];
-  for (const [stored, origin] of [...origins].sort())
-    files.push({ ...(await takeInput(inputs, origin)), path: stored });
+  const scripts = new Set(graphs.flatMap((graph) => graph.scripts.map((script) => script.path)));
+  for (const [stored, origin] of [...origins].sort()) {
+    const file = await takeInput(inputs, origin);
+    if (scripts.has(stored)) checkScript(origin, file.content);
+    files.push({ ...file, path: stored });
+  }
   return files;
 }

@@ -1,8 +1,9 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { evaluateInChild } from "./evaluate-in-child.ts";
 import { createProject, dagFile, writeFiles } from "./test-support/project.ts";
+import { pruneCache } from "./prune-cache.ts";
 import { unpackVersion } from "./unpack.ts";
 
 type Project = Awaited<ReturnType<typeof createProject>>;
@@ -165,4 +166,25 @@ test("a mounted ConfigMap's links make no new version when only their target fol
 
   expect(await project.versions()).toEqual({ a: 1 });
   expect(readdirSync((await project.unpack("a")).folder)).toEqual(["rows.csv"]);
+});
+
+test("the cache loses old code that no DAG or live run uses, and gets it back when asked", async () => {
+  const project = await createProject();
+  const roots: Record<string, string> = {};
+  const keys: Record<string, number> = {};
+  for (const owner of ["unused", "running", "recent", "current"]) {
+    project.write({ "a.ts": dagFile("a", JSON.stringify({ owner })) });
+    await project.load();
+    if (owner === "running") await project.database.value("select millrace.trigger_dag('a')");
+    keys[owner] = await project.versionKey("a");
+    roots[owner] = path.dirname((await project.unpack("a")).codeFile);
+  }
+  for (const owner of ["unused", "running", "current"]) utimesSync(roots[owner]!, 0, 0);
+  await pruneCache(project.database.db, project.cacheFolder);
+
+  expect(readdirSync(project.cacheFolder).sort()).toEqual(
+    ["running", "recent", "current"].map((owner) => path.basename(roots[owner]!)).sort(),
+  );
+  const { codeFile } = await unpackVersion(project.database.db, keys.unused!, project.cacheFolder);
+  expect(readFileSync(codeFile, "utf8")).toContain("unused");
 });

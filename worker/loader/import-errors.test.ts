@@ -72,6 +72,18 @@ const FAULTS: [string, string | Buffer, RegExp, number | null][] = [
     2,
   ],
   [
+    "bad-script.ts",
+    `${IMPORT}dag("b", {}, () => { bash("run", { command: "lib/bad.sh" }); });`,
+    /^lib\/bad\.sh:2: .*\n.*raw/,
+    2,
+  ],
+  [
+    "wide-script.ts",
+    `${IMPORT}dag("w", {}, () => { bash("run", { command: "wide.sh" }); });`,
+    /wide\.sh.*UTF-8/,
+    null,
+  ],
+  [
     "required.ts",
     `${IMPORT}dag("required", { schedule: "@daily", params: { n: param({ type: "integer" }) } }, () => { task("t", () => 1)(); });`,
     /schedule.*"n"|"n".*schedule/,
@@ -83,6 +95,8 @@ test("each faulty file gets an error with its line and cause, and harms no other
   const project = await createProject({
     ...Object.fromEntries(FAULTS.map(([name, text]) => [name, text])),
     "lib/fail.ts": 'export function fail() {\n throw new Error("no");\n}',
+    "lib/bad.sh": "true\r\necho {{ ds | }}",
+    "wide.sh": Buffer.from("\uFEFFtrue", "utf16le"),
     "data.txt": "",
     ".env": "TOKEN=1",
     "large.bin": "",

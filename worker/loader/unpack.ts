@@ -3,11 +3,22 @@ import { mkdir, mkdtemp, realpath, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import type { Db } from "../../db/client/connect.ts";
 import { layoutOf, type UnpackedVersion, writeCode, writeData } from "./layout.ts";
+import { pruneCache } from "./prune-cache.ts";
 
 export type { UnpackedVersion };
 
 /** By root, so that many tasks starting at once fetch their bundle once. */
 const unpacking = new Map<string, Promise<void>>();
+
+const PRUNE_EVERY_MS = 3_600_000;
+let prunedAt = -Infinity;
+
+/** The cache grows only here. Pruning that fails, as when two processes race, is left to the next time. */
+function pruneNowAndThen(db: Db, cacheFolder: string): void {
+  if (performance.now() - prunedAt < PRUNE_EVERY_MS) return;
+  prunedAt = performance.now();
+  pruneCache(db, cacheFolder).catch(() => undefined);
+}
 
 /** Builds the tree beside its place and then renames it, so that nobody sees half of it. */
 async function unpackBundle(db: Db, bundleHash: string, filename: string, root: string): Promise<void> {
@@ -62,6 +73,7 @@ export async function unpackVersion(
   await mkdir(cacheFolder, { recursive: true });
   const root = path.join(await realpath(cacheFolder), bundleHash);
   if (!existsSync(layoutOf(root).codeFile) && !unpacking.has(root)) {
+    pruneNowAndThen(db, cacheFolder);
     unpacking.set(
       root,
       unpackBundle(db, bundleHash, filename, root).finally(() => unpacking.delete(root)),
