@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type pg from "pg";
 import { clockJumper } from "./clock.ts";
 import { inTransaction, type Query, queryOn } from "./database.ts";
-import type { StartedRun } from "./prepare.ts";
+import { checkTimetable, type StartedRun } from "./prepare.ts";
 import { taskName } from "./report.ts";
 import type { LogLine, RunOptions } from "./types.ts";
 
@@ -12,6 +12,7 @@ const POLL_MS = 15;
 interface Progress {
   hasEnded: boolean;
   owesCallbacks: boolean;
+  lacksInterval: boolean;
   isBusy: boolean;
   /** Until the next timed job. */
   seconds: number | null;
@@ -24,8 +25,10 @@ const progress = `
     ))) as "hasEnded",
     exists (select from callbacks c where c.run_key = r.run_key and c.state = 'queued' and c.error is null)
       as "owesCallbacks",
+    r.data_interval_start is null as "lacksInterval",
     exists (select from attempts) or exists (select from ready) or exists (select from dag_requests)
-      or exists (select from millrace_jobs.jobs where locked_at is not null or run_at <= clock_timestamp()) as "isBusy",
+      or exists (select from millrace_jobs.jobs where locked_at is not null or run_at <= clock_timestamp()
+        or task_identifier in ('wake_watchers', 'resolve_intervals')) as "isBusy",
     (select date_part('epoch', min(run_at) - clock_timestamp()) from millrace_jobs.jobs
      where task_identifier in ('wake_tasks', 'time_out_run', 'check_slas')) as seconds
   from runs r where r.run_key = $1`;
@@ -86,6 +89,7 @@ export async function follow(pool: pg.Pool, run: StartedRun, options: RunOptions
     const [now] = await query<Progress>(progress, [run.runKey]);
     if (!now) throw new Error(`The run of "${run.dagId}" was deleted.`);
     if (now.hasEnded) return !now.owesCallbacks;
+    if (now.lacksInterval) await checkTimetable(query, run.dagId);
     if (now.isBusy) return false;
     if (now.seconds === null) throw new Error(await describeStandstill(query, run));
     if (!realTime) await jump(query, Math.max(now.seconds, 0));

@@ -27,6 +27,7 @@ export async function abandonRuns(query: Query): Promise<void> {
       where ti.run_key = r.run_key and state_bit(ti.state) = 0
     ), 'The test has ended') from runs r where r.end_date is null;
     update runs set state = 'failed', end_date = current_moment() where end_date is null;
+    delete from schedule_faults;
     delete from callbacks where state = 'queued';
     select millrace_jobs.complete_jobs(array(select id from millrace_jobs.jobs))`);
 }
@@ -87,6 +88,15 @@ export async function startRun(query: Query, dagId: string, options: DagRunOptio
   );
   if (!run) throw new Error(`These assetEvents don't meet the schedule of the DAG "${dagId}".`);
   return run;
+}
+
+/** Throws if a custom timetable has failed to give the run its interval, which a scheduler would retry for ever. */
+export async function checkTimetable(query: Query, dagId: string): Promise<void> {
+  const [fault] = await query<{ message: string }>(
+    "select message from millrace.schedule_errors where dag_id = $1",
+    [dagId],
+  );
+  if (fault) throw new Error(`The timetable of "${dagId}" failed: ${fault.message}`);
 }
 
 async function giveResults(

@@ -25,6 +25,7 @@ export async function renderInChild(
     logUrl: "",
     keepRendered: () => undefined,
     async ask(name, question) {
+      if (name === "xcom_push") return {};
       const key = JSON.stringify([name, question]);
       const answer = answers[key];
       if (answer !== undefined) return JSON.parse(answer) as never;

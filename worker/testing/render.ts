@@ -7,7 +7,7 @@ import type { Evaluator } from "../loader/evaluator.ts";
 import { unpackVersion } from "../loader/unpack.ts";
 import type { AttemptBrief } from "../sdk/attempt.ts";
 import type { Query } from "./database.ts";
-import type { StartedRun } from "./prepare.ts";
+import { checkTimetable, type StartedRun } from "./prepare.ts";
 import type { RenderReply, RenderRequest } from "./render-in-child.ts";
 
 export interface RenderTools {
@@ -39,6 +39,7 @@ export async function renderFields(
 ): Promise<Record<string, unknown>> {
   let found: { brief: AttemptBrief } | undefined;
   while (!([found] = await query<{ brief: AttemptBrief }>(briefOfRun, [run.runKey]))[0]) {
+    await checkTimetable(query, run.dagId);
     await sleep(POLL_MS, undefined, { signal });
   }
   const identity = { dagId: run.dagId, runId: run.runId, taskId, mapIndex, tryNumber: 1 };

@@ -29,6 +29,8 @@ dag("patient", { onSuccess: say("all done") }, () => {
 });
 dag("in_vain", {}, () => { sensor("never", () => false)(); });
 dag("watcher", {}, () => { externalTaskSensor("watch", { externalDagId: "once" }); });
+dag("overdue", { runTimeout: { hours: 1 } }, () => { waitSensor("wait", { timeToWait: { days: 1 } }); });
+dag("undated", { schedule: { summary: "broken", next() { throw new Error("no calendar"); } } }, () => { empty("a"); });
 dag("endless", {}, () => { bash("hang", { command: "echo $$; sleep 1000" }); });
 dag("parts", { params: { n: param({ default: 1, type: "integer" }) }, onSuccess: say("dag"), onFailure: say("dag") }, () => {
   const list = task("list", () => { throw new Error("must not run"); })();
@@ -96,6 +98,36 @@ test("a sensor that is never met times out without making a week's checks", asyn
   const run = await dags.run("in_vain");
   expect(run.errors.never).toContain("timed out after 604800 s");
   expect(run.logs.never!.length).toBeLessThan(100);
+});
+
+test("a deadline that comes before a wait's end fails the run", async () => {
+  expect(await dags.run("overdue")).toMatchObject({
+    state: "failed",
+    error: expect.stringContaining("runTimeout"),
+  });
+});
+
+test("in real time the clock stays as it is", async () => {
+  const abort = new AbortController();
+  const run = dags.run("overdue", { realTime: true, signal: abort.signal });
+  const waiting = `select from millrace.task_instances
+    where state = 'deferred' and wakes_at > clock_timestamp() + '23 hours' and start_date < clock_timestamp() - interval '0.5 s'`;
+  await eventually(async () => expect(await dags.query(waiting)).toHaveLength(1));
+  abort.abort(new Error("enough"));
+  await expect(run).rejects.toThrow("enough");
+});
+
+test("a run that a failed past holds for ever is refused with the cause", async () => {
+  await dags.run("eager", { logicalDate: "2022-01-01", conf: { bad: true } });
+  await dags.query("update millrace_engine.runs set run_type = 'scheduled'");
+  await expect(dags.run("eager", { logicalDate: "2022-01-02", keepHistory: true })).rejects.toThrow(
+    'can never end: "check" waits for an earlier run',
+  );
+});
+
+test("a timetable that throws is reported, not waited for", async () => {
+  await expect(dags.run("undated")).rejects.toThrow("no calendar");
+  await expect(dags.render("undated", "a")).rejects.toThrow("no calendar");
 });
 
 test("aborting kills the task, whose log came while it ran", async () => {

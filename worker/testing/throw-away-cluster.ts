@@ -67,8 +67,9 @@ async function prepareData(homeFolder: string): Promise<void> {
   } else {
     const cluster = await startLocalCluster(homeFolder, { serverSettings });
     await migrate(cluster.url).finally(() => cluster.stop());
-    // The cache may be read-only, or another process may have filled it first.
-    await keepAsTemplate(paths.folder, template).catch(() => undefined);
+    // The cache may be read-only, another process may have filled it first, or the SQL may have been edited meanwhile.
+    if (template === (await templateFolder()))
+      await keepAsTemplate(paths.folder, template).catch(() => undefined);
   }
   await rm(paths.lastPort, { force: true });
 }
