@@ -15,7 +15,7 @@ const LAYERS = [
   ["worker/operators/", ["worker/sdk/"]],
   ["worker/index.ts", ["worker/sdk/", "worker/operators/"]],
   ["worker/cli/scaffold/", ["millrace"]],
-  ["worker/cli/", ["worker/", "db/"]],
+  ["worker/cli/", ["worker/", "db/", "web/api/"]],
   ["worker/", ["db/"]],
   ["scripts/", ["worker/", "db/", "millrace"]],
 ];

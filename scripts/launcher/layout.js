@@ -14,7 +14,7 @@ const NOT_SHIPPED = /^\.|\.test\.ts$|^(test-support|fixtures|node_modules)$/;
  * @param {string[]} folders
  * @returns {string[]}
  */
-export function shippedFiles(folders = ["db", "worker"]) {
+export function shippedFiles(folders = ["db", "worker", "web/api"]) {
   return folders.flatMap((folder) =>
     readdirSync(path.join(root, folder), { withFileTypes: true })
       .filter(({ name }) => !NOT_SHIPPED.test(name))

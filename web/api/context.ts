@@ -1,0 +1,28 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Duplex } from "node:stream";
+import type pg from "pg";
+import type { Logger } from "pino";
+import type { Gate } from "../../db/client/acting.ts";
+import type { Db } from "../../db/client/connect.ts";
+import type { Settings } from "../../db/client/settings.ts";
+
+export interface WebOptions extends Pick<Settings, "baseUrl" | "homeFolder"> {
+  url: string;
+  log: Logger;
+  host: string;
+  port: number;
+}
+
+export interface WebContext extends WebOptions {
+  /** Both connect as the owner. Whatever is done for a caller goes through the gate, or uses its settings. */
+  pool: pg.Pool;
+  db: Db;
+  gate: Gate;
+}
+
+/** What answers the requests under some paths. */
+export interface Mount {
+  handle(request: IncomingMessage, response: ServerResponse): unknown;
+  upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): unknown;
+  stop?(): Promise<void>;
+}

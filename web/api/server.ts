@@ -1,0 +1,77 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { Kysely, PostgresDialect } from "kysely";
+import { openGate } from "../../db/client/acting.ts";
+import { createPool, type Db } from "../../db/client/connect.ts";
+import { assertMigrated } from "../../db/client/migrator/status.ts";
+import type { Mount, WebContext, WebOptions } from "./context.ts";
+
+const lastRequestsMs = 5000;
+
+/** The first that matches answers. Each is loaded at its first request, so one that nobody uses costs no memory. */
+const routes: [paths: RegExp, load: (context: WebContext) => Promise<Mount>][] = [
+  // Add one line for each of /auth, /graphql and /api.
+];
+
+export interface Webserver {
+  port: number;
+  stop(): Promise<void>;
+}
+
+export async function startWebserver(options: WebOptions): Promise<Webserver> {
+  const pool = createPool(options.url, "webserver", { max: 10 });
+  const db: Db = new Kysely({ dialect: new PostgresDialect({ pool }) });
+  try {
+    await assertMigrated(db);
+    return await serve({ ...options, pool, db, gate: await openGate(db) });
+  } catch (error) {
+    await db.destroy();
+    throw error;
+  }
+}
+
+async function serve(context: WebContext): Promise<Webserver> {
+  const mounts = new Map<RegExp, Promise<Mount>>();
+
+  async function mountFor({ url = "" }: IncomingMessage): Promise<Mount | undefined> {
+    const [paths, load] = routes.find(([pattern]) => pattern.test(url)) ?? [];
+    if (!paths || !load) return undefined;
+    const mount = mounts.get(paths) ?? load(context);
+    mounts.set(paths, mount);
+    return mount.catch((error: unknown) => {
+      mounts.delete(paths);
+      throw error;
+    });
+  }
+
+  const server = createServer((request, response) => {
+    response.setHeader("X-Content-Type-Options", "nosniff").setHeader("X-Frame-Options", "DENY");
+    mountFor(request)
+      .then((mount) => (mount ? mount.handle(request, response) : response.writeHead(404).end()))
+      .catch((err: unknown) => {
+        context.log.error({ err }, "Could not answer a request");
+        if (response.headersSent) response.destroy();
+        else response.writeHead(503).end();
+      });
+  });
+  server.on("upgrade", (request, socket, head) => {
+    socket.on("error", () => socket.destroy());
+    mountFor(request)
+      .then((mount) => (mount?.upgrade ? mount.upgrade(request, socket, head) : socket.destroy()))
+      .catch(() => socket.destroy());
+  });
+  await once(server.listen(context.port, context.host), "listening");
+
+  return {
+    port: (server.address() as AddressInfo).port,
+    async stop() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      const impatience = setTimeout(() => server.closeAllConnections(), lastRequestsMs);
+      await Promise.allSettled([...mounts.values()].map(async (mount) => (await mount).stop?.()));
+      await closed;
+      clearTimeout(impatience);
+      await context.db.destroy();
+    },
+  };
+}
