@@ -15,6 +15,7 @@ export interface Database {
     source_run_id: string | null;
     source_task_id: string | null;
     source_map_index: number | null;
+    asset_id: string | null;
   };
   "millrace.asset_triggers": {
     dag_id: string | null;
@@ -22,12 +23,14 @@ export interface Database {
     event_id: string | null;
     uri: string | null;
     emitted_at: Date | null;
+    asset_id: string | null;
   };
   "millrace.assets": {
     uri: string | null;
     producing_dags: string[] | null;
     consuming_dags: string[] | null;
     last_event_at: Date | null;
+    asset_id: string | null;
   };
   "millrace.audit_log": {
     audit_id: string | null;
@@ -119,6 +122,7 @@ export interface Database {
     backfill_id: number | null;
     error: string | null;
     note: string | null;
+    run_number: string | null;
   };
   "millrace.dag_sources": {
     dag_id: string | null;
@@ -165,6 +169,9 @@ export interface Database {
     run_timeout: Interval | null;
     created_at: Date | null;
     changed_at: Date | null;
+    next_logical_date: Date | null;
+    next_data_interval_start: Date | null;
+    next_data_interval_end: Date | null;
   };
   "millrace.health": {
     problem: string | null;
@@ -179,6 +186,7 @@ export interface Database {
     source_filename: string | null;
     stack_trace: string | null;
     reported_at: Date | null;
+    import_error_id: string | null;
   };
   "millrace.missed_intervals": {
     dag_id: string | null;
@@ -362,6 +370,7 @@ export interface Database {
     started_at: Date | null;
     last_heartbeat: Date | null;
     ended_at: Date | null;
+    drain_requested_at: Date | null;
   };
   "millrace.xcoms": {
     dag_id: string | null;
@@ -526,6 +535,10 @@ export interface Database {
     max_active_runs: Generated<number>;
     created_at: Date;
     filename: string | null;
+  };
+  "millrace_engine.drain_requests": {
+    process_key: number;
+    requested_at: Date;
   };
   "millrace_engine.edges": {
     version_key: number;
@@ -1103,6 +1116,22 @@ export interface Functions {
     };
     returns: unknown;
   };
+  delete_xcom: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      key: string | null;
+      map_index?: number | null;
+    };
+    returns: unknown;
+  };
+  drain_worker: {
+    args: {
+      worker_id: number | null;
+    };
+    returns: unknown;
+  };
   drop_unused_bundles: { args: Record<string, never>; returns: unknown };
   emit_asset_event: {
     args: {
@@ -1205,6 +1234,14 @@ export interface Functions {
       result: number;
     }[];
   };
+  heartbeats: {
+    args: Record<string, never>;
+    returns: {
+      role: "worker" | "scheduler" | null;
+      last_heartbeat: Date | null;
+      is_fresh: boolean | null;
+    }[];
+  };
   link_login: {
     args: {
       username: string | null;
@@ -1273,12 +1310,6 @@ export interface Functions {
     returns: boolean;
   };
   member_role: { args: Record<string, never>; returns: string };
-  next_run_at: {
-    args: {
-      dag_key: number | null;
-    };
-    returns: Date;
-  };
   open_to_members: { args: Record<string, never>; returns: unknown };
   param_fault: {
     args: {
@@ -1374,6 +1405,7 @@ export interface Functions {
     returns: {
       is_alive: boolean | null;
       sweep_in_ms: number | null;
+      must_drain: boolean | null;
     };
   };
   request_dags: {
@@ -1442,6 +1474,17 @@ export interface Functions {
       key: string | null;
       value: string | null;
       description?: string | null;
+    };
+    returns: unknown;
+  };
+  set_xcom: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      key: string | null;
+      value: string | null;
+      map_index?: number | null;
     };
     returns: unknown;
   };
@@ -1579,6 +1622,8 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   delete_run: ["millrace", "value"],
   delete_user: ["millrace", "value"],
   delete_variable: ["millrace", "value"],
+  delete_xcom: ["millrace", "value"],
+  drain_worker: ["millrace", "value"],
   drop_unused_bundles: ["millrace_engine", "value"],
   emit_asset_event: ["millrace", "value"],
   end_callback: ["millrace_engine", "value"],
@@ -1593,6 +1638,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   granted_dags: ["millrace_engine", "rows"],
   granted_files: ["millrace_engine", "rows"],
   granted_keys: ["millrace_engine", "rows"],
+  heartbeats: ["millrace_engine", "rows"],
   link_login: ["millrace", "value"],
   log_in: ["millrace_engine", "row"],
   log_in_by_sso: ["millrace_engine", "row"],
@@ -1601,7 +1647,6 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   mark_task: ["millrace", "rows"],
   may: ["millrace_engine", "value"],
   member_role: ["millrace_engine", "value"],
-  next_run_at: ["millrace_engine", "value"],
   open_to_members: ["millrace_engine", "value"],
   param_fault: ["millrace_engine", "value"],
   pause_backfill: ["millrace", "value"],
@@ -1622,6 +1667,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   set_plan_alarm: ["millrace_engine", "value"],
   set_pool: ["millrace", "value"],
   set_variable: ["millrace", "value"],
+  set_xcom: ["millrace", "value"],
   store_backfill: ["millrace_engine", "value"],
   store_bundle: ["millrace_engine", "value"],
   store_intervals: ["millrace_engine", "value"],
