@@ -11,6 +11,7 @@ export interface WebOptions extends Pick<Settings, "baseUrl" | "homeFolder"> {
   log: Logger;
   host: string;
   port: number;
+  trustedProxies?: number;
 }
 
 export interface WebContext extends WebOptions {

@@ -6,6 +6,15 @@ export const sessionCookie = "millrace_session";
 
 type Request = Pick<IncomingMessage, "method" | "headers">;
 
+/**
+ * Browsers share cookies among a host's ports, so an installation on another port than the usual one has names of
+ * its own. Over https, the prefix keeps a neighbouring subdomain from planting one.
+ */
+export function cookieName(name: string, baseUrl: string): string {
+  const { protocol, port } = new URL(baseUrl);
+  return `${protocol === "https:" ? "__Host-" : ""}${name}${["", "8080"].includes(port) ? "" : `_${port}`}`;
+}
+
 /** Browsers name the page that asks in every write and every WebSocket, and no script can alter that. */
 export function isFromOwnPage({ headers }: Request, baseUrl: string): boolean {
   const origin = URL.parse(headers.origin ?? "");
@@ -17,6 +26,9 @@ export function actorOf(request: Request, baseUrl: string, api: "graphql" | "res
   const { authorization, cookie = "", upgrade } = request.headers;
   if (authorization !== undefined) return { token: /^bearer +(\S+)$/i.exec(authorization)?.[1], door: api };
   const onlyReads = ["GET", "HEAD"].includes(request.method ?? "") && upgrade === undefined;
-  const token = onlyReads || isFromOwnPage(request, baseUrl) ? parse(cookie)[sessionCookie] : undefined;
+  const token =
+    onlyReads || isFromOwnPage(request, baseUrl)
+      ? parse(cookie)[cookieName(sessionCookie, baseUrl)]
+      : undefined;
   return { token: token?.replaceAll("\0", ""), door: api === "graphql" ? "console" : api };
 }

@@ -11,6 +11,7 @@ const lastRequestsMs = 5000;
 
 /** The first that matches answers. Each is loaded at its first request, so one that nobody uses costs no memory. */
 const routes: [paths: RegExp, load: (context: WebContext) => Promise<Mount>][] = [
+  [/^\/auth\//, async (context) => (await import("./auth/mount.ts")).mountAuth(context)],
   // Add one line for each of /auth, /graphql and /api.
 ];
 
