@@ -134,6 +134,7 @@ create index on attempts (process_key) where is_revoked;
 create type wait_kind as enum ('retry', 'deferral', 'past');
 
 -- One row for each task instance that waits for a time, an earlier run or another DAG.
+-- All items of a mapped task wait for the same earlier run, so they share one row, with the index -1.
 create table waits (
   run_key bigint not null,
   task_key integer not null,
@@ -157,7 +158,11 @@ create index on waits (watched_dag_id, watched_logical_date) where watched_logic
 -- "Look at this DAG again". Rows are only added, so an open transaction blocks nobody.
 create table dag_requests (
   request_key bigint generated always as identity primary key,
-  dag_key integer not null
+  dag_key integer not null,
+  -- Why the last look failed, and when to look again.
+  fault text,
+  retry_at timestamptz,
+  constraint only_a_fault_waits check ((fault is null) = (retry_at is null))
 ) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
 
 -- json, not jsonb, so that a value comes back exactly, with its keys in order.

@@ -46,4 +46,9 @@ begin
     returning ti.task_key
   )
   select array_agg((run, version, w.task_key, -1, end_state)::transition) into ended from written w;
+
+  if end_state = 'failed' then
+    perform queue_task_callback(e, (select t.callbacks from tasks t where t.version_key = version and t.task_key = e.task_key))
+    from unnest(ended) e;
+  end if;
 end $$;

@@ -16,5 +16,5 @@ begin
     where t.version_key = (select r.version_key from runs r where r.run_key = run_key) and t.scope_key = any (scopes)
       and exists (select from mapped_tasks m where m.run_key = run_key and m.task_key = t.task_key)
   ));
-  update runs r set error = null where r.run_key = run_key;
+  perform lift_stop(run_key);
 end $$;

@@ -1,7 +1,10 @@
 -- Refuses an operation that names a task or an item which the run doesn't have.
 create or replace function millrace_engine.check_instances_exist(run_key bigint, task_keys integer[], map_indexes integer[])
 returns void
-language plpgsql stable as $$
+language plpgsql stable
+set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+as $$
 #variable_conflict use_variable
 declare
   missing text;

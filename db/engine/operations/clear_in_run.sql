@@ -1,9 +1,14 @@
 -- One run's part of clear_tasks() and clear_range(). Locks the run, unless it is a dry run.
+-- As in exchange(), the settings here and on the other operations pin the plans: one made while the tables were
+-- small would read a whole table for each task instance.
 create or replace function millrace_engine.clear_in_run(
   run_key bigint, task_keys integer[], map_indexes integer[], downstream boolean, upstream boolean,
   only_failed boolean, only_running boolean, use_latest_version boolean, dry_run boolean
 ) returns setof touched_instance
-language plpgsql as $$
+language plpgsql
+set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+as $$
 declare
   targets instance[];
 begin

@@ -2,7 +2,10 @@
 create or replace function millrace_engine.clear_instances(
   run_key bigint, targets instance[], use_latest_version boolean default false
 ) returns void
-language plpgsql as $$
+language plpgsql
+set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+as $$
 begin
   if cardinality(targets) = 0 or not seize_run(run_key) then
     return;

@@ -1,7 +1,10 @@
--- Stops a run: tasks that have started fail, and the rest are skipped. Teardowns still run, and the run ends failed
--- after them. Locks the run.
+-- Stops a run: tasks that have started fail, and the rest are skipped. If it has started, its teardowns still run,
+-- and it ends failed after them. Locks the run.
 create or replace function millrace_engine.fail_run(run_key bigint, reason text) returns void
-language plpgsql as $$
+language plpgsql
+set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+as $$
 #variable_conflict use_variable
 declare
   run runs;
@@ -18,9 +21,9 @@ begin
     coalesce(array_agg(open.instance) filter (where not open.has_started), '{}')
   into started, unstarted
   from (
-    select (ti.task_key, ti.map_index)::instance, ti.process_key is not null from task_instances ti
+    select (ti.task_key, ti.map_index)::instance, ti.try_number > ti.cleared_tries from task_instances ti
     where ti.run_key = run_key and state_bit(ti.state) = 0
-      and not (run.state = 'running' and (
+      and not (run.start_date is not null and (
         select t.is_teardown from tasks t where t.version_key = run.version_key and t.task_key = ti.task_key
       ))
   ) open (instance, has_started);

@@ -1,4 +1,4 @@
--- Gives task instances a final state. A try that this cuts short as failed gets its failure callback.
+-- Gives task instances a final state. One that has begun its tries and is failed here gets its failure callback.
 -- The caller has seized the run, and resumes it afterwards.
 create or replace function millrace_engine.force_state(
   run_key bigint, targets instance[], state task_state, reason text, is_derived boolean default false
@@ -10,7 +10,7 @@ declare
   version_key integer := (select r.version_key from runs r where r.run_key = run_key);
   cut_short instance[] := array(
     select (ti.task_key, ti.map_index)::instance from rows_of(run_key, targets) ti
-    where ti.process_key is not null and state_bit(ti.state) = 0
+    where ti.try_number > ti.cleared_tries and state_bit(ti.state) = 0
   );
 begin
   perform withdraw_instances(run_key, targets, reason);

@@ -1,6 +1,9 @@
 -- Gives task instances a final state as a person asked, and has the run go on from there. Locks the run.
 create or replace function millrace_engine.mark_instances(run_key bigint, targets instance[], state task_state) returns void
-language plpgsql as $$
+language plpgsql
+set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+as $$
 begin
   if not seize_run(run_key) then
     return;
@@ -14,6 +17,6 @@ begin
   ), state, format('It was marked as %s', state));
 
   perform reopen_dependents(run_key, targets);
-  update runs r set error = null where r.run_key = mark_instances.run_key;
+  perform lift_stop(run_key);
   perform resume_run(run_key);
 end $$;

@@ -29,7 +29,7 @@ begin
   ) differing;
 
   undone := existing_instances(run_key, array(select (k, -1)::instance from unnest(reshaped) k));
-  perform blank_instances(run_key, undone);
+  perform blank_instances(run_key, whole_clear(run_key, undone));
   perform collapse_tasks(run_key, array(select distinct i.task_key from unnest(undone) i));
   delete from task_instances ti
   where ti.run_key = run_key and ti.task_key = any (reshaped)
@@ -46,5 +46,6 @@ begin
   update task_instances ti set (try_number, cleared_tries) = (
     select made, made from last_past_try(run_key, ti.task_key, -1) made
   )
-  where ti.run_key = run_key and ti.task_key <> all (old_keys);
+  where ti.run_key = run_key and ti.task_key not in (select unnest(old_keys));
+  perform arm_slas(run_key);
 end $$;

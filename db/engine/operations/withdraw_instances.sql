@@ -4,9 +4,11 @@ create or replace function millrace_engine.withdraw_instances(run_key bigint, ta
 language plpgsql as $$
 #variable_conflict use_variable
 declare
-  target instance;
   held instance[];
 begin
+  if cardinality(targets) = 0 then
+    return;
+  end if;
   -- IS TRUE keeps each IN a hashed lookup, whatever the statistics say.
   delete from ready q where q.run_key = run_key and ((q.task_key, q.map_index) in (select * from unnest(targets))) is true;
   delete from waits w where w.run_key = run_key and ((w.task_key, w.map_index) in (select * from unnest(targets))) is true;
@@ -15,13 +17,9 @@ begin
     where a.run_key = run_key and ((a.task_key, a.map_index) in (select * from unnest(targets))) is true
     returning a.task_key, a.map_index
   )
-  select array_agg((r.task_key, r.map_index)::instance) into held from revoked r;
+  select array_agg(distinct (r.task_key, r.map_index)::instance) into held from revoked r;
 
-  foreach target in array targets loop
-    perform close_try(
-      run_key, target.task_key, target.map_index,
-      case when target = any (held) then 'restarting'::task_state else 'none' end, reason
-    );
-  end loop;
+  perform close_tries(run_key, targets, 'none', reason);
+  perform close_tries(run_key, held, 'restarting') where held is not null;
   perform wake_workers();
 end $$;

@@ -9,6 +9,7 @@ declare
   batch_size constant integer := 500;
   moment timestamptz := current_moment();
   room integer;
+  started_count integer := 0;
   oldest bigint[];
   admitted bigint[];
   deadlines job[];
@@ -27,31 +28,41 @@ begin
     return not make_way(dag_key, backfill_key);
   end if;
 
-  -- One that is locked, or still lacks its interval, keeps its place.
-  oldest := array(
-    select q.run_key from (
-      select r.run_key, r.data_interval_start from runs r
-      where r.dag_key = dag_key and r.state = 'queued' and coalesce(r.backfill_key, 0) = backfill_key
-        and r.logical_date <= coalesce(not_after, 'infinity')
-      order by r.logical_date, r.run_key limit least(room, batch_size)
-    ) q where q.data_interval_start is not null
-  );
+  -- A run with no work for a runner ends at once, and the next takes its place here and not an exchange later.
+  for round in 1 .. 32 loop
+    -- One that is locked, or still lacks its interval, keeps its place.
+    oldest := array(
+      select q.run_key from (
+        select r.run_key, r.data_interval_start from runs r
+        where r.dag_key = dag_key and r.state = 'queued' and coalesce(r.backfill_key, 0) = backfill_key
+          and r.logical_date <= coalesce(not_after, 'infinity')
+        order by r.logical_date, r.run_key limit least(room, batch_size)
+      ) q where q.data_interval_start is not null
+    );
 
-  with started as (
-    update runs r set state = 'running', start_date = coalesce(r.start_date, moment)
-    where r.run_key = any (array(
-      select l.run_key from runs l where l.run_key = any (oldest) and l.end_date is null for no key update skip locked
-    ))
-    returning r.run_key,
-      r.start_date + (select v.run_timeout from dag_versions v where v.version_key = r.version_key) as deadline
-  )
-  select coalesce(array_agg(s.run_key), '{}'),
-    array_agg(('time_out_run', json_build_object('runKey', s.run_key), s.deadline)::job)
-      filter (where s.deadline is not null)
-  into admitted, deadlines
-  from started s;
+    with started as (
+      update runs r set state = 'running', start_date = coalesce(r.start_date, moment)
+      where r.run_key = any (array(
+        select l.run_key from runs l where l.run_key = any (oldest) and l.end_date is null for no key update skip locked
+      ))
+      returning r.run_key,
+        r.start_date + (select v.run_timeout from dag_versions v where v.version_key = r.version_key) as deadline
+    )
+    select coalesce(array_agg(s.run_key), '{}'),
+      array_agg(('time_out_run', json_build_object('runKey', s.run_key), s.deadline)::job)
+        filter (where s.deadline is not null)
+    into admitted, deadlines
+    from started s;
 
-  perform add_jobs(deadlines);
-  perform advance_runs(admitted);
-  return cardinality(admitted) = cardinality(oldest) and cardinality(oldest) < batch_size;
+    perform add_jobs(deadlines);
+    perform advance_runs(admitted);
+    if cardinality(admitted) < cardinality(oldest) or cardinality(oldest) = batch_size then
+      return false;
+    end if;
+    room := (select count(*) from runs r where r.run_key = any (admitted) and r.end_date is not null);
+    started_count := started_count + cardinality(admitted);
+    -- Each end has left a request, so the rest are not forgotten.
+    exit when room = 0 or started_count >= batch_size;
+  end loop;
+  return true;
 end $$;

@@ -1,19 +1,28 @@
 -- Answers a bounded number of requests. One that can't be finished now goes to the back of the line.
+-- All share one subtransaction, and only after an error does each DAG get its own.
 create or replace function millrace_engine.tend_dags() returns void
 language plpgsql as $$
 declare
-  requested integer;
+  requested integer[];
+  one integer;
 begin
-  for requested in
-    with taken as (
-      delete from dag_requests
-      where ctid = any (array(select ctid from dag_requests order by request_key limit 250 for update skip locked))
-      returning dag_key
-    )
-    select distinct dag_key from taken
-  loop
-    if not tend_dag(requested) then
-      insert into dag_requests (dag_key) values (requested);
-    end if;
-  end loop;
+  with taken as (
+    delete from dag_requests
+    where ctid = any (array(
+      select ctid from dag_requests where retry_at is null or retry_at <= current_moment()
+      order by request_key limit 250 for update skip locked
+    ))
+    returning dag_key
+  )
+  select coalesce(array_agg(distinct dag_key), '{}') into requested from taken;
+
+  begin
+    foreach one in array requested loop
+      if not tend_dag(one) then
+        insert into dag_requests (dag_key) values (one);
+      end if;
+    end loop;
+  exception when others then
+    perform tend_dag_apart(dag_key) from unnest(requested) dag_key;
+  end;
 end $$;

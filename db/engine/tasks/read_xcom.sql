@@ -6,20 +6,26 @@ create or replace function millrace_engine.read_xcom(
 )
 language plpgsql stable as $$
 #variable_conflict use_variable
+declare
+  has_skipped boolean;
 begin
-  select true, case
+  select true, m.states & state_bit('skipped') > 0, case
     when m.states & state_bit('failed') > 0 then 'failed'
     when m.states & state_bit('upstream_failed') > 0 then 'upstream_failed'
     when m.unfinished > 0 then 'running'
     when m.states = state_bit('skipped') then 'skipped'
     else 'success' end
-  into is_list, state
+  into is_list, has_skipped, state
   from mapped_tasks m where m.run_key = run_key and m.task_key = task_key and map_index is null;
 
   if found then
     value := coalesce((
       select json_agg(x.value order by x.map_index) from xcoms x
       where x.run_key = run_key and x.task_key = task_key and x.key = key
+        -- One that was marked as skipped still has its values.
+        and (not has_skipped or 'skipped' <> (
+          select ti.state from task_instances ti where (ti.run_key, ti.task_key, ti.map_index) = (run_key, task_key, x.map_index)
+        ))
     ), '[]');
     return;
   end if;

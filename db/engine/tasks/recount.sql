@@ -1,7 +1,10 @@
 -- Works out all of a run's counters afresh from its tasks' states. An upstream task that the run lacks is ignored.
 -- The caller holds the run's lock.
 create or replace function millrace_engine.recount(run_key bigint) returns void
-language plpgsql as $$
+language plpgsql
+set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+as $$
 #variable_conflict use_variable
 declare
   version_key integer;

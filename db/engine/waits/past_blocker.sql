@@ -26,6 +26,12 @@ begin
   end if;
   return (
     select ti.run_key from task_instances ti
-    where ti.run_key = previous.run_key and ti.task_key = any (needed) and ti.state not in ('success', 'skipped') limit 1
+    where ti.run_key = previous.run_key and ti.task_key = any (needed) and ti.map_index = -1
+      and ti.state not in ('success', 'skipped')
+    union all
+    select m.run_key from mapped_tasks m
+    where m.run_key = previous.run_key and m.task_key = any (needed)
+      and (m.unfinished > 0 or m.states & (state_bit('failed') | state_bit('upstream_failed')) > 0)
+    limit 1
   );
 end $$;

@@ -1,6 +1,9 @@
 -- The job that ends a run's waits whose time has come, a bounded number at a time. Locks the run.
 create or replace function millrace_engine.wake_tasks(payload json) returns void
-language plpgsql set search_path = millrace_engine, pg_temp set enable_seqscan = off set jit = off as $$
+language plpgsql set search_path = millrace_engine, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+as $$
 declare
   batch_size constant integer := 2000;
   moment timestamptz := current_moment();

@@ -23,6 +23,9 @@ begin
     event := (
       select e from unnest(watched_runs(wait)) k cross join watch_event(wait.watch, k) e where e is not null limit 1
     );
+    if event is null and is_new and is_done and watches_passing_state(wait.watch) then
+      perform add_jobs(array[('wake_watchers', payload, current_moment() + interval '1 second')::job]);
+    end if;
     continue when event is null;
     if lock_runs(array[wait.run_key], is_done) = '{}' then
       perform end_wait(wait, event);
