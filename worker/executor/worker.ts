@@ -29,6 +29,8 @@ export interface WorkerOptions extends Pick<
 }
 
 export interface Worker {
+  /** Resolves when `drain_worker` is called for it. It then stops by itself, as `stop()` would have it. */
+  drainRequested: Promise<void>;
   /** Claims no more, and ends once its tasks have. After `graceMs` it kills them. Call it again to shorten that. */
   stop(graceMs?: number): Promise<void>;
 }
@@ -51,6 +53,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const { url, log, queues, slots = defaultSlots } = options;
   let loop: ClaimLoop | undefined = undefined;
   let isUp = true;
+  const drainRequest = Promise.withResolvers<void>();
   const lease = new Lease({
     url,
     log,
@@ -61,6 +64,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     onLapse: () =>
       loop?.stopAttempts("The worker could not renew its lease in time, and killed its tasks", 0),
     onRegained: () => loop?.wake(),
+    onDrain: drainRequest.resolve,
   });
   const { stream } = lease.sockets;
   const db = connect(url, "worker", { stream });
@@ -91,7 +95,13 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     onClaimed: vacuumAsClaimsGo(db),
   }));
   const listener = listen(url, "millrace_work", (payload) => {
-    if (payload !== "tasks" || claims.freeSlots > 0) claims.wake();
+    // Anyone can send a notification, so the renewal has the last word.
+    if (payload === `drain ${lease.processKey}`) lease.renewNow();
+    else if (payload !== "tasks" || claims.freeSlots > 0) claims.wake();
+  });
+  void drainRequest.promise.then(() => {
+    log.info("This worker is being drained: it claims no more, and ends once its tasks have");
+    claims.drain();
   });
   const ended = claims.run().then(async () => {
     isUp = false;
@@ -103,6 +113,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   );
 
   return {
+    drainRequested: drainRequest.promise,
     async stop(graceMs) {
       claims.drain();
       if (graceMs === undefined) return ended;

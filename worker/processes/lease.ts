@@ -19,6 +19,8 @@ export interface LeaseOptions {
   /** Others may take over this process's work from now on, so it must stop at once. */
   onLapse?(): void;
   onRegained?(): void;
+  /** Someone has called `drain_worker`. Every renewal from then on says so. */
+  onDrain?(): void;
 }
 
 /** A process's row in the database, kept alive on a connection of its own. It also sweeps up after lost processes. */
@@ -58,6 +60,10 @@ export class Lease {
     this.#jobPools.add(id);
     this.#alarm.ring();
     return () => this.#jobPools.delete(id);
+  }
+
+  renewNow(): void {
+    this.#alarm.ring();
   }
 
   async release(): Promise<void> {
@@ -115,6 +121,7 @@ export class Lease {
       was_cut_off: wasCutOff,
       job_pools: [...this.#jobPools],
     });
+    if (renewal.must_drain) this.#options.onDrain?.();
     if (!renewal.is_alive) {
       this.#options.log.warn(`This ${this.#options.role} was declared lost, and is registering again`);
       this.#lapse();

@@ -7,7 +7,8 @@ select
   d.dag_id as source_dag_id,
   r.run_id as source_run_id,
   t.task_id as source_task_id,
-  u.map_index as source_map_index
+  u.map_index as source_map_index,
+  millrace_engine.number_for(u.uri) as asset_id
 from millrace_engine.asset_updates u
 left join millrace_engine.dags d on d.dag_key = u.dag_key
 left join millrace_engine.runs r on r.run_key = u.run_key

@@ -1,5 +1,5 @@
 create or replace view millrace.asset_triggers as
-select d.dag_id, x.run_id, u.event_key as event_id, u.uri, u.emitted_at
+select d.dag_id, x.run_id, u.event_key as event_id, u.uri, u.emitted_at, millrace_engine.number_for(u.uri) as asset_id
 from (
   select e.dag_key, null as run_id, e.event_key from millrace_engine.asset_deliveries e
   union all

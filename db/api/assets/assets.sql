@@ -15,7 +15,9 @@ select
   uri,
   coalesce(p.dag_ids, '{}') as producing_dags,
   coalesce(c.dag_ids, '{}') as consuming_dags,
-  e.last_event_at
+  e.last_event_at,
+  millrace_engine.number_for(uri) as asset_id
 from consumers c full join producers p using (uri) full join events e using (uri);
 
 comment on view millrace.assets is 'Every asset that a task updates, a DAG is scheduled on, or an event has named.';
+comment on column millrace.assets.asset_id is 'Follows from the URI, so it never changes.';

@@ -5,7 +5,7 @@ select
   v.schedule ->> 'summary' as schedule,
   v.schedule ->> 'timezone' as timezone,
   v.tags,
-  (select min(e.run_at) from millrace_engine.expected_runs e where e.dag_key = d.dag_key) as next_run_at,
+  next.run_at as next_run_at,
   d.is_removed,
   v.version_number as dag_version,
   d.filename,
@@ -21,9 +21,15 @@ select
   v.max_active_tasks,
   v.run_timeout,
   d.created_at,
-  v.created_at as changed_at
+  v.created_at as changed_at,
+  next.logical_date as next_logical_date,
+  next.logical_date as next_data_interval_start,
+  next.interval_end as next_data_interval_end
 from millrace_engine.dags d
-join millrace_engine.dag_versions v on v.version_key = d.version_key;
+join millrace_engine.dag_versions v on v.version_key = d.version_key
+left join lateral (
+  select * from millrace_engine.expected_runs e where e.dag_key = d.dag_key order by e.logical_date limit 1
+) next on true;
 
 comment on view millrace.dags is 'Every DAG that has been loaded, as its current version describes it.';
 comment on column millrace.dags.schedule is 'Null for a DAG that runs only when triggered.';
@@ -36,3 +42,4 @@ comment on column millrace.dags.docs is 'Those of docMd, doc, docJson and docYam
 comment on column millrace.dags.params is 'Each param''s name, default and rules, as JSON Schema spells them.';
 comment on column millrace.dags.catchup is 'false, latest or true.';
 comment on column millrace.dags.changed_at is 'When the current version was made.';
+comment on column millrace.dags.next_logical_date is 'The logical date of its next scheduled run.';

@@ -1,7 +1,7 @@
 create or replace view millrace.dag_runs as
 select d.dag_id, r.run_id, r.run_type::text, r.state::text, r.logical_date, r.data_interval_start, r.data_interval_end,
   r.conf, v.version_number as dag_version, r.start_date, r.end_date, r.queued_at, r.end_date - r.start_date as duration,
-  r.unfinished as unfinished_tasks, r.backfill_key as backfill_id, r.error, note.note
+  r.unfinished as unfinished_tasks, r.backfill_key as backfill_id, r.error, note.note, r.run_key as run_number
 from runs r
 join dags d on d.dag_key = r.dag_key
 left join dag_versions v on v.version_key = r.version_key
@@ -12,3 +12,4 @@ comment on column millrace.dag_runs.run_type is 'manual, scheduled, backfill or 
 comment on column millrace.dag_runs.state is 'queued, running, success or failed.';
 comment on column millrace.dag_runs.dag_version is 'The version of the code that it runs: see millrace.dag_versions.';
 comment on column millrace.dag_runs.error is 'Why it was stopped, if it was cancelled or timed out.';
+comment on column millrace.dag_runs.run_number is 'Unique across DAGs, and rising in order of creation. The channel millrace_runs sends it.';

@@ -26,7 +26,7 @@ language sql immutable as $$
     ('asset_deliveries consumed_events', 'read_dags', 'event_key in (select u.event_key from asset_updates u)'),
 
     ('limits ready attempts', 'read_pools', '(select may(''read_system''))'),
-    ('processes', 'read_system', null),
+    ('processes drain_requests', 'read_system', null),
     ('variables', 'read_variables', null),
     ('audit_events', 'read_audit_log', 'dag_id in (select g.dag_id from granted_dags(''read_audit_log'') g)'),
 

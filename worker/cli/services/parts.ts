@@ -8,6 +8,8 @@ export interface PartContext extends Settings {
 }
 
 export interface RunningPart {
+  /** Resolves if the part has been told, through the database, to finish its work and end. */
+  drainRequested?: Promise<void>;
   /** Lets work in hand end, for `graceMs` at most. It may be called again with less. */
   stop(graceMs?: number): Promise<void>;
 }

@@ -6,7 +6,7 @@ import { checkConnection } from "../database/session.ts";
 import { UsageError } from "../terminal/failure.ts";
 import { say } from "../terminal/streams.ts";
 import { type DaemonFlags, holdPidFile, reportReady, startDaemon, takeDaemonRole } from "./daemon.ts";
-import type { Part, PartContext } from "./parts.ts";
+import type { Part, PartContext, RunningPart } from "./parts.ts";
 import { Shutdown } from "./shutdown.ts";
 
 export interface ServiceFlags extends DaemonFlags {
@@ -41,6 +41,12 @@ async function openLog({ logFile, verbose }: ServiceFlags, { logLevel }: Setting
   return pino({ level }, destination({ dest: logFile, mkdir: true, sync: true, mode: 0o600 }));
 }
 
+/** Never resolves for a service that is more than a worker: draining must not take its database or console away. */
+async function allDrained(starting: Promise<RunningPart>[]): Promise<void> {
+  const never = new Promise<void>(() => undefined);
+  await Promise.all(starting.map(async (part) => (await part).drainRequested ?? never));
+}
+
 async function runParts(
   service: Service,
   context: PartContext,
@@ -54,7 +60,7 @@ async function runParts(
   try {
     await Promise.race([Promise.all(starting), shutdown.requested]);
     if (!shutdown.isRequested) announce((await service.banner?.(context)) ?? []);
-    await shutdown.requested;
+    await Promise.race([shutdown.requested, allDrained(starting)]);
   } finally {
     for (const started of starting.toReversed()) {
       const part = await started.catch(() => undefined);

@@ -1,0 +1,29 @@
+-- Locks the run, so that a worker puts its own write aside for later rather than wait for this row.
+create or replace function millrace.set_xcom(
+  dag_id text, run_id text, task_id text, key text, value jsonb, map_index integer default -1
+) returns void
+language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
+#variable_conflict use_variable
+declare
+  run_key bigint := authorized_run_key('operate_dags', dag_id, run_id);
+  task_key integer := task_key_of(dag_id, task_id);
+begin
+  if coalesce(length(key), 0) not between 1 and 512 then
+    raise invalid_parameter_value using
+      message = 'An XCom key has 1 to 512 characters', hint = 'What a task returns has the key return_value.';
+  elsif value is null then
+    raise null_value_not_allowed using
+      message = format('The XCom %L needs a value', key), hint = 'JSON''s null is ''null''. To remove it, call millrace.delete_xcom().';
+  elsif octet_length(value::text) > 16 * 1048576 then
+    raise program_limit_exceeded using
+      message = format('The value for %L is over the limit of 16 MiB of JSON', key), hint = 'Keep the data in a table or a file.';
+  end if;
+  perform seize_run(run_key);
+  perform check_instances_exist(run_key, array[task_key], array[map_index]);
+  insert into xcoms values (run_key, task_key, map_index, key, value::json)
+  on conflict on constraint xcoms_pkey do update set value = excluded.value;
+  perform audit('set_xcom', dag_id, run_id, task_id, key, jsonb_build_object('map_index', nullif(map_index, -1)));
+end $$;
+
+comment on function millrace.set_xcom is
+'Creates or replaces an XCom of a task instance. Tasks that start afterwards read it. A new try of the task itself starts with none.';
