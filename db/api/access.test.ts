@@ -16,6 +16,7 @@ const viewRules: Record<string, [seesAll: Caller, limitedSees: "own" | "nothing"
   backfills: ["viewer", "own"],
   callback_logs: ["viewer", "own"],
   callbacks: ["viewer", "own"],
+  connections: ["op", "nothing"],
   dag_runs: ["viewer", "own"],
   dag_sources: ["viewer", "own"],
   dag_versions: ["viewer", "own"],
@@ -53,6 +54,7 @@ const functionRules: Record<string, [least: Caller, args: string]> = {
   create_role: ["admin", "'another'"],
   create_token: ["limited", "'another'"],
   create_user: ["admin", "'another'"],
+  delete_connection: ["op", "'hidden_connection'"],
   delete_dag: ["user", "'DAG'"],
   delete_pool: ["op", "'mine_pool'"],
   delete_role: ["admin", "'hidden_team'"],
@@ -61,6 +63,7 @@ const functionRules: Record<string, [least: Caller, args: string]> = {
   delete_variable: ["op", "'hidden_variable'"],
   delete_xcom: ["user", "'DAG', 'DAG_run', 'DAG_first', 'return_value'"],
   drain_worker: ["op", "(select coalesce(max(worker_id), 0) from millrace.workers where role = 'worker')"],
+  describe_variable: ["op", "'hidden_variable', 'a description'"],
   emit_asset_event: ["user", "'s3://mine/made'"],
   grant_permission: ["admin", "'mine_team', 'manage_users'"],
   grant_role: ["admin", "'limited', 'Admin'"],
@@ -74,9 +77,13 @@ const functionRules: Record<string, [least: Caller, args: string]> = {
   revoke_permission: ["admin", "'hidden_team', 'trigger_dags', 'hidden'"],
   revoke_role: ["admin", "'hidden_user', 'hidden_team'"],
   revoke_token: ["admin", "1"],
+  sealing_brief: ["op", "'variable', 'hidden_variable'"],
+  set_connection: ["op", "'another', 'http'"],
   set_note: ["user", "'DAG', 'DAG_run', 'a note'"],
   set_password: ["admin", "'hidden_user', null"],
   set_pool: ["op", "'another', 1"],
+  set_sealed_connection: ["op", `'another', '{"conn_type": "http"}'`],
+  set_sealed_variable: ["op", "'another', '0123456789abcdef.' || repeat('A', 40)"],
   set_variable: ["op", "'another', 'value'"],
   set_xcom: ["user", "'DAG', 'DAG_run', 'DAG_first', 'another', '1'"],
   trigger_dag: ["limited", "'DAG'"],
@@ -102,6 +109,9 @@ beforeAll(async () => {
     logins[caller] = await millrace.session(url);
   }
   await millrace.rows(`
+    delete from millrace_engine.secret_key;
+    insert into millrace_engine.secret_key values ('0123456789abcdef');
+    select millrace.set_connection('hidden_connection', 'http');
     insert into millrace_engine.schedule_faults
     select dag_key, 'manual_interval', 'hidden fault', now() from millrace_engine.dags where dag_id = 'hidden';
     insert into millrace_engine.passed_over_runs

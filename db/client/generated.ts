@@ -104,6 +104,17 @@ export interface Database {
     queued_at: Date | null;
     ended_at: Date | null;
   };
+  "millrace.connections": {
+    conn_id: string | null;
+    conn_type: string | null;
+    description: string | null;
+    host: string | null;
+    port: number | null;
+    schema: string | null;
+    login: string | null;
+    has_password: boolean | null;
+    extra: string | null;
+  };
   "millrace.dag_runs": {
     dag_id: string | null;
     run_id: string | null;
@@ -357,6 +368,7 @@ export interface Database {
     key: string | null;
     value: string | null;
     description: string | null;
+    is_secret: boolean | null;
   };
   "millrace.workers": {
     worker_id: number | null;
@@ -487,6 +499,18 @@ export interface Database {
     error: string | null;
     queued_at: Date;
     ended_at: Date | null;
+  };
+  "millrace_engine.connections": {
+    conn_id: string;
+    conn_type: string;
+    description: string | null;
+    host: string | null;
+    port: number | null;
+    schema: string | null;
+    login: string | null;
+    sealed_password: string | null;
+    sealed_extra: string | null;
+    masked_extra: string | null;
   };
   "millrace_engine.consumed_events": {
     run_key: string;
@@ -745,6 +769,9 @@ export interface Database {
     message: string;
     failed_at: Date;
   };
+  "millrace_engine.secret_key": {
+    key_id: string;
+  };
   "millrace_engine.seen_files": {
     host: string;
     folder: string;
@@ -883,8 +910,9 @@ export interface Database {
   };
   "millrace_engine.variables": {
     key: string;
-    value: string;
+    value: string | null;
     description: string | null;
+    sealed_value: string | null;
   };
   "millrace_engine.waits": {
     run_key: string;
@@ -1079,6 +1107,12 @@ export interface Functions {
     };
     returns: unknown;
   };
+  delete_connection: {
+    args: {
+      conn_id: string | null;
+    };
+    returns: unknown;
+  };
   delete_dag: {
     args: {
       dag_id: string | null;
@@ -1123,6 +1157,13 @@ export interface Functions {
       task_id: string | null;
       key: string | null;
       map_index?: number | null;
+    };
+    returns: unknown;
+  };
+  describe_variable: {
+    args: {
+      key: string | null;
+      description: string | null;
     };
     returns: unknown;
   };
@@ -1436,6 +1477,35 @@ export interface Functions {
     };
     returns: unknown;
   };
+  sealing_brief: {
+    args: {
+      kind: string | null;
+      name: string | null;
+    };
+    returns: unknown;
+  };
+  secret_key_id: {
+    args: {
+      proposed?: string | null;
+    };
+    returns: string;
+  };
+  sensitive_names: { args: Record<string, never>; returns: string };
+  set_connection: {
+    args: {
+      conn_id: string | null;
+      conn_type?: string | null;
+      host?: string | null;
+      port?: number | null;
+      schema?: string | null;
+      login?: string | null;
+      password?: string | null;
+      extra?: string | null;
+      description?: string | null;
+      must_exist?: boolean | null;
+    };
+    returns: unknown;
+  };
   set_note: {
     args: {
       dag_id: string | null;
@@ -1469,11 +1539,29 @@ export interface Functions {
     };
     returns: unknown;
   };
+  set_sealed_connection: {
+    args: {
+      conn_id: string | null;
+      changes: string | null;
+      must_exist?: boolean | null;
+    };
+    returns: unknown;
+  };
+  set_sealed_variable: {
+    args: {
+      key: string | null;
+      sealed_value: string | null;
+      description?: string | null;
+      must_exist?: boolean | null;
+    };
+    returns: unknown;
+  };
   set_variable: {
     args: {
       key: string | null;
       value: string | null;
       description?: string | null;
+      must_exist?: boolean | null;
     };
     returns: unknown;
   };
@@ -1616,6 +1704,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   create_token: ["millrace", "value"],
   create_user: ["millrace", "value"],
   dag_changed: ["millrace_engine", "value"],
+  delete_connection: ["millrace", "value"],
   delete_dag: ["millrace", "value"],
   delete_pool: ["millrace", "value"],
   delete_role: ["millrace", "value"],
@@ -1623,6 +1712,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   delete_user: ["millrace", "value"],
   delete_variable: ["millrace", "value"],
   delete_xcom: ["millrace", "value"],
+  describe_variable: ["millrace", "value"],
   drain_worker: ["millrace", "value"],
   drop_unused_bundles: ["millrace_engine", "value"],
   emit_asset_event: ["millrace", "value"],
@@ -1662,10 +1752,16 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   revoke_permission: ["millrace", "value"],
   revoke_role: ["millrace", "value"],
   revoke_token: ["millrace", "value"],
+  sealing_brief: ["millrace", "value"],
+  secret_key_id: ["millrace_engine", "value"],
+  sensitive_names: ["millrace_engine", "value"],
+  set_connection: ["millrace", "value"],
   set_note: ["millrace", "value"],
   set_password: ["millrace", "value"],
   set_plan_alarm: ["millrace_engine", "value"],
   set_pool: ["millrace", "value"],
+  set_sealed_connection: ["millrace", "value"],
+  set_sealed_variable: ["millrace", "value"],
   set_variable: ["millrace", "value"],
   set_xcom: ["millrace", "value"],
   store_backfill: ["millrace_engine", "value"],

@@ -50,12 +50,6 @@ create table processes (
 
 create index on processes (process_key) where state = 'alive';
 
-create table variables (
-  key text primary key,
-  value text not null,
-  description text
-);
-
 -- The migrator registers these with graphile-worker, since the first use of a name blocks other callers.
 create table job_names (name text primary key);
 

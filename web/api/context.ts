@@ -4,6 +4,7 @@ import type pg from "pg";
 import type { Logger } from "pino";
 import type { Gate } from "../../db/client/acting.ts";
 import type { Db } from "../../db/client/connect.ts";
+import type { Keyring } from "../../db/client/secrets/index.ts";
 import type { Settings } from "../../db/client/settings.ts";
 
 export interface WebOptions extends Pick<Settings, "baseUrl" | "homeFolder"> {
@@ -19,6 +20,7 @@ export interface WebContext extends WebOptions {
   pool: pg.Pool;
   db: Db;
   gate: Gate;
+  keyring: Keyring;
 }
 
 /** What answers the requests under some paths. */

@@ -5,6 +5,7 @@ import { Kysely, PostgresDialect } from "kysely";
 import { openGate } from "../../db/client/acting.ts";
 import { createPool, type Db } from "../../db/client/connect.ts";
 import { assertMigrated } from "../../db/client/migrator/status.ts";
+import { startKeyring } from "../../db/client/secrets/start.ts";
 import type { Mount, WebContext, WebOptions } from "./context.ts";
 
 const lastRequestsMs = 5000;
@@ -25,7 +26,13 @@ export async function startWebserver(options: WebOptions): Promise<Webserver> {
   const db: Db = new Kysely({ dialect: new PostgresDialect({ pool }) });
   try {
     await assertMigrated(db);
-    return await serve({ ...options, pool, db, gate: await openGate(db) });
+    return await serve({
+      ...options,
+      pool,
+      db,
+      gate: await openGate(db),
+      keyring: await startKeyring(db, options),
+    });
   } catch (error) {
     await db.destroy();
     throw error;

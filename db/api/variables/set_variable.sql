@@ -1,21 +1,23 @@
-create or replace function millrace.set_variable(key text, value text, description text default null) returns void
+create or replace function millrace.set_variable(
+  key text, value text, description text default null, must_exist boolean default null
+) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 #variable_conflict use_variable
+declare
+  why_secret text;
 begin
-  perform authorize('edit_variables');
-  if coalesce(length(key), 0) not between 1 and 250 then
-    raise invalid_parameter_value using message = 'A variable''s key has 1 to 250 characters', hint = 'Give it a key.';
-  elsif value is null then
-    raise null_value_not_allowed using
-      message = format('Variable %L needs a value', key), hint = 'To remove it, call millrace.delete_variable().';
-  elsif octet_length(value) > 1048576 then
-    raise program_limit_exceeded using
-      message = format('The value for %L is over the limit of 1 MiB', key), hint = 'Keep the data in a table or a file.';
+  perform lock_entry('variable', key, must_exist);
+  why_secret := case
+    when key ~* sensitive_names() then 'has a sensitive name'
+    when exists (select from variables v where v.key = key and v.sealed_value is not null) then 'is a secret'
+    when octet_length(value) <= 1048576 and exists (select from sensitive_parts(value)) then 'is JSON with a sensitive key'
+  end;
+  if why_secret is not null then
+    raise invalid_parameter_value using
+      message = format('Variable %L %s, and SQL can''t encrypt it. Use `millrace variables set`', key, why_secret),
+      hint = 'The console and the APIs can store it too. The database never has the key.';
   end if;
-  insert into variables as v values (key, value, description)
-  on conflict on constraint variables_pkey
-  do update set value = excluded.value, description = coalesce(excluded.description, v.description);
-  perform audit('set_variable', subject => key);
+  perform store_variable(key, value, null, description, must_exist);
 end $$;
 
-comment on function millrace.set_variable is 'Creates or changes a variable. Tasks see the new value the next time that they read it.';
+comment on function millrace.set_variable is 'Creates or changes a plain variable; secrets need `millrace variables set`. must_exist true only changes, and false only creates. Tasks see the new value the next time that they read it.';

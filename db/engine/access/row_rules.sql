@@ -28,6 +28,7 @@ language sql immutable as $$
     ('limits ready attempts', 'read_pools', '(select may(''read_system''))'),
     ('processes drain_requests', 'read_system', null),
     ('variables', 'read_variables', null),
+    ('connections', 'read_connections', null),
     ('audit_events', 'read_audit_log', 'dag_id in (select g.dag_id from granted_dags(''read_audit_log'') g)'),
 
     ('users user_roles tokens', 'manage_users', 'user_key = (select caller_key())'),

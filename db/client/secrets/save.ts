@@ -1,0 +1,149 @@
+// Encrypts here, and leaves every decision about who may store what to the SQL functions.
+import { isJsonObject, parseIfJson } from "../exact-json.ts";
+import type { Functions } from "../generated.ts";
+import { SecretsError } from "./error.ts";
+import type { Keyring, Place } from "./keyring.ts";
+import { MASK, replaceSensitive, sensitiveNames, sensitiveParts } from "./sensitive.ts";
+
+type Name =
+  "sealing_brief" | "set_variable" | "set_sealed_variable" | "describe_variable" | "set_sealed_connection";
+
+/** Calls a function of the `millrace` schema as the caller, best within one transaction. */
+export type CallFunction = <Called extends Name>(
+  name: Called,
+  args: Functions[Called]["args"],
+) => Promise<unknown>;
+
+/** In both, an undefined field stays as it is, null removes it, and *** keeps the secret that it stands for. */
+interface Change {
+  description?: string | null;
+  /** True only changes (else P0002), false only creates (else 23505), and undefined does either. */
+  mustExist?: boolean;
+}
+
+export interface VariableChange extends Change {
+  key: string;
+  value?: string;
+  /** Encrypts it whatever its name. A secret stays one until it is deleted. */
+  isSecret?: boolean;
+}
+
+export interface ConnectionChange extends Change {
+  connId: string;
+  connType?: string;
+  host?: string | null;
+  port?: number | null;
+  schema?: string | null;
+  login?: string | null;
+  password?: string | null;
+  /** The text of a JSON object. */
+  extra?: string | null;
+}
+
+interface Brief {
+  exists: boolean;
+  keyId: string | null;
+  sensitiveNames: string;
+  /** The variable's value or the connection's extra. */
+  sealed: string | null;
+}
+
+function seal(keyring: Keyring, { keyId }: Brief, place: Place, text: string): string {
+  if (keyId !== null) return keyring.seal(keyId, place, text);
+  throw new SecretsError("key", "This database has no secret key yet. Start a worker or the webserver once");
+}
+
+function refuseMask(subject: string): never {
+  throw new SecretsError(
+    "input",
+    `${subject} is ${MASK}, which stands for a stored secret, and there is none. Give the real value`,
+  );
+}
+
+/** Only a sensitive key gets its secret back, and only from the same path, so it comes out masked again. */
+function restoreMasked(text: string, keyring: Keyring, brief: Brief, place: Place): string {
+  const names = sensitiveNames(brief.sensitiveNames);
+  const document = parseIfJson(text);
+  if (!sensitiveParts(document, names).includes(MASK)) return text;
+  const stored = new Map<string, unknown>();
+  const before = brief.sealed === null ? undefined : parseIfJson(keyring.open(place, brief.sealed));
+  replaceSensitive(before, names, (_text, path, value) => stored.set(path, value));
+  return JSON.stringify(
+    replaceSensitive(document, names, (part, path, value) =>
+      part === MASK ? (stored.get(path) ?? refuseMask(`In the ${place}, ${path.slice(1)}`)) : value,
+    ),
+  );
+}
+
+export async function saveVariable(
+  call: CallFunction,
+  keyring: Keyring,
+  change: VariableChange,
+): Promise<void> {
+  const { key, value, mustExist } = change;
+  const description = change.description === null ? "" : change.description;
+  const brief = (await call("sealing_brief", { kind: "variable", name: key })) as Brief;
+  const names = sensitiveNames(brief.sensitiveNames);
+  const common = { key, description, must_exist: mustExist };
+  const isSecret = change.isSecret === true || brief.sealed !== null || names.test(key);
+
+  if (value === undefined || (isSecret && value === MASK)) {
+    const isRefusedBySql = mustExist === !brief.exists;
+    if (isRefusedBySql || (!brief.exists && value === undefined)) {
+      await call("set_sealed_variable", { ...common, sealed_value: null });
+    } else if (brief.sealed === null && isSecret) {
+      throw new SecretsError("input", `To store the variable '${key}' as a secret, give its real value`);
+    } else if (description !== undefined) {
+      await call("describe_variable", { key, description });
+    }
+  } else if (isSecret || sensitiveParts(parseIfJson(value), names).length > 0) {
+    const place = `variable ${key}` as const;
+    const whole = restoreMasked(value, keyring, brief, place);
+    await call("set_sealed_variable", { ...common, sealed_value: seal(keyring, brief, place, whole) });
+  } else {
+    await call("set_variable", { ...common, value });
+  }
+}
+
+function sealExtra(keyring: Keyring, brief: Brief, connId: string, extra: string | null): object {
+  if (!extra?.trim()) return { sealed_extra: null, masked_extra: null };
+  const document = parseIfJson(extra);
+  if (!isJsonObject(document)) {
+    throw new SecretsError(
+      "input",
+      `The extra of connection '${connId}' must be a JSON object, such as {"sslmode": "require"}`,
+    );
+  }
+  const names = sensitiveNames(brief.sensitiveNames);
+  const place = `extra ${connId}` as const;
+  return {
+    sealed_extra: seal(keyring, brief, place, restoreMasked(extra, keyring, brief, place)),
+    masked_extra:
+      sensitiveParts(document, names).length === 0
+        ? extra
+        : JSON.stringify(replaceSensitive(document, names, () => MASK)),
+  };
+}
+
+export async function saveConnection(
+  call: CallFunction,
+  keyring: Keyring,
+  change: ConnectionChange,
+): Promise<void> {
+  const { connId, connType, description, host, port, schema, login, password, extra, mustExist } = change;
+  const brief = (await call("sealing_brief", { kind: "connection", name: connId })) as Brief;
+  if (password === MASK && !brief.exists && !mustExist) refuseMask(`The password of connection '${connId}'`);
+  const changes = {
+    ...{ conn_type: connType, description, host, port, schema, login },
+    ...(password !== undefined &&
+      password !== MASK && {
+        sealed_password: password && seal(keyring, brief, `password ${connId}`, password),
+      }),
+    ...(extra !== undefined && sealExtra(keyring, brief, connId, extra)),
+  };
+  await call("set_sealed_connection", {
+    conn_id: connId,
+    changes: JSON.stringify(changes),
+    must_exist: mustExist,
+  });
+}
