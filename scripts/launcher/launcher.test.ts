@@ -14,11 +14,17 @@ const AS_OLD_NODE = [
   "--import",
   'data:text/javascript,Object.defineProperty(process,"version",{value:"v20.0.0"})',
 ];
+/** Plays the shell between npm and the launcher, which dies of a signal without passing it on. */
+const BEHIND_SHELL = [
+  "--eval",
+  'child_process.spawn(process.execPath, process.argv.slice(1), { stdio: "inherit" })',
+];
 const STAND_IN = `
   const [mode, ...args] = process.argv.slice(2);
   if (mode === "listen") {
     process.on("SIGINT", () => console.log("SIGINT")).on("SIGTERM", () => setImmediate(process.exit, 0));
   }
+  if (mode === "drain") process.on("SIGTERM", () => (console.log("SIGTERM"), setTimeout(process.exit, 1000)));
   console.log(JSON.stringify({ pid: process.pid, args }));
   if (mode === "exit") process.exit(7);
   while (mode === "spin");
@@ -47,7 +53,7 @@ async function launch(nodeOptions, args, env = {}) {
   launcher.stdout.on("data", (chunk) => (output += chunk));
   await expect.poll(() => output, PATIENTLY).toContain("\n");
   const interrupts = () => output.match(/SIGINT/g)?.length ?? 0;
-  return { launcher, closed, interrupts, cli: JSON.parse(output.split("\n")[0]) };
+  return { launcher, closed, interrupts, output: () => output, cli: JSON.parse(output.split("\n")[0]) };
 }
 
 test("Node 22.18 and 24 onwards are supported", () => {
@@ -85,6 +91,17 @@ test.each([
   launcher.kill("SIGTERM");
   expect(await closed).toEqual([0, null]);
   expect(interrupts()).toBe(1);
+});
+
+test.each([
+  ["npm's shell alone", 1],
+  ["the whole group, npm's shell included", -1],
+])("SIGTERM to %s arrives once", async (_whom, sign) => {
+  const env = { npm_lifecycle_event: "npx", npm_lifecycle_script: "millrace" };
+  const { launcher, closed, output } = await launch(BEHIND_SHELL, ["drain"], env);
+  process.kill(sign * launcher.pid, "SIGTERM");
+  await closed;
+  expect(output().match(/SIGTERM/g)).toHaveLength(1);
 });
 
 test("killing the launcher kills a CLI that is stuck in a loop", async () => {

@@ -26,11 +26,11 @@ const WITNESS_SCRIPT = 'while read -r line; do echo "$line"; done; kill -KILL "$
 export async function supervise(command, args, options = {}) {
   const child = spawn(command, args, { stdio: "inherit", ...options });
   const stopRelaying = child.pid ? relaySignals(child) : undefined;
-  const parentCheck = process.env.npm_lifecycle_event ? endWithParent(child) : undefined;
+  const stopParentCheck = process.env.npm_lifecycle_event ? endWithParent(child) : undefined;
   const [code, signal] = await once(child, "exit").catch((error) =>
     fail(`Can't run ${command}: ${error.message}`),
   );
-  clearInterval(parentCheck);
+  stopParentCheck?.();
   await stopRelaying?.();
 
   if (code === 0) return;
@@ -88,9 +88,10 @@ function relaySignals(child) {
 }
 
 /**
- * npm, or the shell that it puts between us, can die without passing anything on.
+ * npm, or the shell that it puts between us, can die without passing anything on. If a signal has reached us
+ * too, the command is stopping already, and would take another as "don't wait for running tasks".
  * @param {import("node:child_process").ChildProcess} child
- * @returns {NodeJS.Timeout}
+ * @returns {() => void}
  */
 function endWithParent(child) {
   const parent = process.ppid;
@@ -99,5 +100,10 @@ function endWithParent(child) {
     clearInterval(check);
     child.kill("SIGTERM");
   }, PARENT_CHECK_MS);
-  return check;
+  const stopChecking = () => {
+    clearInterval(check);
+    for (const signal of SIGNALS) process.off(signal, stopChecking);
+  };
+  for (const signal of SIGNALS) process.on(signal, stopChecking);
+  return stopChecking;
 }

@@ -12,11 +12,19 @@ const { JSON: JSON_TEXT, JSONB, INT8, NUMERIC, TIMESTAMPTZ, INTERVAL } = pg.type
 /** No such schema, table, function or column. */
 const NOT_MIGRATED = ["3F000", "42P01", "42883", "42703"];
 
+/** As Airflow writes a time: with six digits of a fraction, or none. */
+function isoTime(text: string): string {
+  return text
+    .replace(" ", "T")
+    .replace(/\.\d+/, (fraction) => fraction.padEnd(7, "0"))
+    .replace(/\+00$/, "+00:00");
+}
+
 /** Values come as they will be printed: no digit and no microsecond is lost. */
 function printableTypes(): pg.TypeOverrides {
   const types = new pg.TypeOverrides();
   for (const type of [JSON_TEXT, JSONB, INT8, NUMERIC]) types.setTypeParser(type, parseExactly);
-  types.setTypeParser(TIMESTAMPTZ, (text: string) => text.replace(" ", "T").replace(/\+00$/, "+00:00"));
+  types.setTypeParser(TIMESTAMPTZ, isoTime);
   types.setTypeParser(INTERVAL, String);
   return types;
 }
