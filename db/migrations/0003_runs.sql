@@ -35,7 +35,9 @@ create table runs (
 ) with (fillfactor = 70);
 
 create unique index one_run_per_interval on runs (dag_key, logical_date) where run_type in ('scheduled', 'backfill');
-create index runs_in_order on runs (dag_key, logical_date, run_key);
+-- The condition is always true, but keeps the index from queries that name no DAG. A plan made while there was one
+-- run would otherwise read all of it to find a run by key.
+create index runs_in_order on runs (dag_key, logical_date, run_key) where dag_key is not null;
 create index live_runs on runs (dag_key, state, (coalesce(backfill_key, 0)), logical_date, run_key)
   where state in ('queued', 'running');
 

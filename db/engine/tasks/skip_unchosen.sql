@@ -9,18 +9,20 @@ declare
     select e.downstream_key from edges e
     where e.version_key = decider.version_key and e.upstream_key = decider.task_key and e.is_direct
   );
+  chosen integer[];
   skipped integer[];
 begin
   if short_circuit = 'descendants' then
     skipped := with_descendants(decider.version_key, children);
   else
-    skipped := array(
-      select unnest(children)
-      except
-      select unnest(with_descendants(decider.version_key, array(
-        select n.task_key from task_names n where n.task_key = any (children) and n.task_id = any (follow)
-      )))
-    );
+    chosen := array(select n.task_key from task_names n where n.task_key = any (children) and n.task_id = any (follow));
+    skipped := array(select unnest(children) except select unnest(chosen));
+    -- Only a child with another parent can be a join, so most branches need no walk.
+    if exists (
+      select from tasks t where t.version_key = decider.version_key and t.task_key = any (skipped) and t.direct_count > 1
+    ) then
+      skipped := array(select unnest(skipped) except select unnest(with_descendants(decider.version_key, chosen)));
+    end if;
   end if;
 
   skipped := array(
