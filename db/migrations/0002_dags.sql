@@ -179,4 +179,5 @@ create table edges (
   primary key (version_key, upstream_key, downstream_key)
 );
 
-create index on edges (version_key, downstream_key);
+-- The condition keeps it from look-ups by upstream task: see runs_in_order.
+create index on edges (version_key, downstream_key) where downstream_key is not null;

@@ -249,6 +249,7 @@ test("notes outlast a clear, and an empty one removes them", async () => {
   const notes = () => millrace.byTask(run, "note", "task_instances", "note is not null");
   await call(run, "set_note", "'About the run'");
   await call(run, "set_note", "'About b', 'b'");
+  await expect(call(run, "set_note", "'About nothing', map_index => 0")).rejects.toThrow("needs a task");
   await call(run, "clear_tasks");
   expect(await notes()).toEqual({ b: "About b" });
   await call(run, "set_note", "'', 'b'");

@@ -12,6 +12,8 @@ begin
   end if;
   if task_id is not null then
     perform check_instances_exist(run_key, array[task_key], array[map_index]);
+  elsif map_index is distinct from -1 then
+    raise invalid_parameter_value using message = 'A map index needs a task', hint = 'Give task_id too, or neither.';
   end if;
   delete from notes n where (n.run_key, n.task_key, n.map_index) = (run_key, task_key, map_index);
   insert into notes select run_key, task_key, map_index, note where note <> ''

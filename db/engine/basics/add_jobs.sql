@@ -3,7 +3,9 @@
 create or replace function millrace_engine.add_jobs(jobs job[]) returns void
 language plpgsql as $$
 declare
-  clock_offset interval := clock_timestamp() - current_moment();
+  -- Read in this order, so that a pause between the two makes a job late and never early.
+  moment timestamptz := current_moment();
+  clock_offset interval := clock_timestamp() - moment;
 begin
   if cardinality(jobs) > 0 then
     perform millrace_jobs.add_jobs(array(

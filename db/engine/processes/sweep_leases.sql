@@ -1,7 +1,11 @@
 -- Declares processes lost whose lease has ended, and fails each attempt that they held, as one try.
 -- Any number may sweep at once. Skips processes and runs that are locked; the next sweep gets them.
 create or replace function millrace_engine.sweep_leases(sweeper_key integer) returns void
-language plpgsql set search_path = millrace_engine, pg_temp set jit = off as $$
+language plpgsql
+set search_path = millrace_engine, pg_temp
+set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
+as $$
 declare
   steady_since timestamptz := (select p.connected_since from processes p where p.process_key = sweeper_key);
   lost record;
