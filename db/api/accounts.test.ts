@@ -4,7 +4,7 @@ import { useInstallation } from "../../worker/test-support/installation.ts";
 import { type Gate, openGate } from "../client/acting.ts";
 import { call } from "../client/call.ts";
 import { migrate } from "../client/migrator/migrate.ts";
-import { TestDatabase } from "../test-support/database.ts";
+import { eventually, TestDatabase } from "../test-support/database.ts";
 
 const millrace = useInstallation({ scheduler: false, worker: false });
 let gate: Gate;
@@ -176,4 +176,35 @@ test("a login linked in one installation can't read another in the same cluster,
   } finally {
     await other.close();
   }
+});
+
+test("a login that waits for a password change holds nothing that the change needs", async () => {
+  await millrace.rows(`
+    select millrace.create_user('racing');
+    insert into millrace_engine.failed_logins values ('racing', '192.0.2.1', now() - interval '1 day')`);
+  const change = await millrace.session();
+  await change.query("begin; update millrace_engine.users set email = null where username = 'racing'");
+  const login = logIn("racing", "new");
+  await eventually(async () =>
+    expect(
+      await millrace.rows(
+        "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'",
+      ),
+    ).toHaveLength(1),
+  );
+  await change.query("select millrace.set_password('racing', 'new'); commit");
+  expect(await whoIs((await login).token)).toBe("racing");
+});
+
+test("an API token that expires can't make one that outlasts it", async () => {
+  await call(millrace.db, "create_user", { username: "visitor" });
+  const token = await millrace.value("select millrace.create_token('visit', '2100-01-02Z', 'visitor')");
+  await expect(as(token, "select millrace.create_token('for ever')")).rejects.toThrow("outlasts");
+  expect(await as(token, "select millrace.create_token('shorter', '2100-01-01Z')")).toHaveLength(1);
+});
+
+test("a login that permissions can't apply to is not linked", async () => {
+  const { name } = await millrace.createLogin();
+  await millrace.rows(`alter role ${name} noinherit; select millrace.create_user('apart')`);
+  await expect(millrace.rows("select millrace.link_login('apart', $1)", [name])).rejects.toThrow("NOINHERIT");
 });

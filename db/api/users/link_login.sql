@@ -18,6 +18,10 @@ begin
     raise invalid_parameter_value using
       message = format('The login %L owns Millrace''s tables, so no permission could limit it', database_login),
       hint = 'Link a login that is neither a superuser nor a member of the owner.';
+  elsif exists (select from pg_roles r where r.rolname = database_login and (r.rolbypassrls or not r.rolinherit)) then
+    raise invalid_parameter_value using
+      message = format('Permissions can''t apply to the login %L, which has BYPASSRLS or NOINHERIT', database_login),
+      hint = format('Link another, or run: alter role %I nobypassrls inherit', database_login);
   elsif exists (select from users u where u.database_login = database_login) then
     raise unique_violation using
       message = format('The login %L is linked to another user', database_login), hint = 'See millrace.users.';

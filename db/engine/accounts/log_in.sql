@@ -26,4 +26,8 @@ begin
     -- An unknown name is left out, since it may be a password typed into the wrong field.
     perform audit('log_in_failed', subject => account.username, details => jsonb_build_object('address', address));
   end if;
+
+  -- Last, since holding these rows while waiting for the user's would deadlock with a password change.
+  delete from failed_logins f
+  where f.ctid = any (array(select ctid from failed_logins where failed_at < failures_count_since() for update skip locked));
 end $$;
