@@ -3,7 +3,7 @@ import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import * as fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { describeSettings, loadSettings, maskPasswords } from "./settings.ts";
+import { describeSettings, loadSettings, loadWebSettings, maskPasswords } from "./settings.ts";
 
 const realEnvironment = process.env;
 let project;
@@ -109,4 +109,41 @@ test("any password is masked whole", () => {
     fc.property(fc.string(), (password) => masked(password) === "postgres://me@corp:***@db/name"),
     { seed: 1 },
   );
+});
+
+const SSO =
+  "MILLRACE_OIDC_ISSUER=https://id.example/.well-known/openid-configuration\nMILLRACE_OIDC_CLIENT_ID=m\n";
+
+test.each([
+  ["Data Team = Op, staff=Viewer,staff=sales,", { "Data Team": ["Op"], staff: ["Viewer", "sales"] }],
+  [
+    `'{"cn=a,ou=b": ["Op", "sales"], "staff": "Viewer"}'`,
+    { "cn=a,ou=b": ["Op", "sales"], staff: ["Viewer"] },
+  ],
+])(
+  "groups are mapped to roles by %s, and the client secret reaches no task and no list",
+  (roles, mapping) => {
+    writeEnvFile(`${SSO}MILLRACE_OIDC_CLIENT_SECRET=hunter2\nMILLRACE_OIDC_ROLES=${roles}`);
+    expect(loadWebSettings()).toMatchObject({
+      baseUrl: undefined,
+      oidc: {
+        issuer: "https://id.example",
+        clientSecret: "hunter2",
+        rolesByGroup: new Map(Object.entries(mapping)),
+      },
+    });
+    expect(JSON.stringify([process.env, describeSettings()])).not.toContain("hunter2");
+  },
+);
+
+test.each([
+  ["", "also needs MILLRACE_OIDC_ROLES"],
+  ["MILLRACE_OIDC_ROLES=cn=a,ou=b=Op", "must look like"],
+  ["MILLRACE_OIDC_ROLES={staff: Op}", "is not JSON"],
+  ["MILLRACE_OIDC_ROLES=a=Op\nMILLRACE_OIDC_ISSUER=http://127.0.0.1.example", "only on loopback"],
+  ["MILLRACE_OIDC_ROLES=a=Op\nMILLRACE_TRUSTED_PROXIES=true", "how many proxies"],
+])("the webserver alone refuses %j", (lines, message) => {
+  writeEnvFile(SSO + lines);
+  expect(loadWebSettings).toThrow(message);
+  expect(loadSettings().leaseSeconds).toBe(60);
 });

@@ -1,8 +1,9 @@
-// Every command loads this file, so it imports nothing but Node's own modules.
+// Every command loads this file, so it imports no package.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { parseEnv } from "node:util";
+import { OIDC, type OidcSettings, TRUSTED_PROXIES, type WebSettings } from "./web-settings.ts";
 
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;
 const AIRFLOW_LOG_LEVELS: Record<string, LogLevel> = { warning: "warn", critical: "fatal" };
@@ -36,7 +37,7 @@ export class SettingsError extends Error {
   override name = "SettingsError";
 }
 
-interface Definition<Value> {
+export interface Definition<Value> {
   name: string;
   fallback: string;
   /** Throws an error whose message finishes the sentence "NAME ...". */
@@ -55,6 +56,8 @@ const DEFINITIONS: { [K in Key]: Definition<Settings[K]> } = {
   loadTimeoutSeconds: { name: "MILLRACE_LOAD_TIMEOUT_SECONDS", fallback: "30", parse: parseSeconds },
   logLevel: { name: "MILLRACE_LOG_LEVEL", fallback: "info", parse: parseLogLevel },
 };
+
+const WEB_DEFINITIONS: Definition<unknown>[] = [TRUSTED_PROXIES, ...Object.values(OIDC)];
 
 interface Project {
   folder: string;
@@ -81,6 +84,33 @@ export function loadSettings(): Settings {
   };
 }
 
+export function loadWebSettings(): WebSettings {
+  const project = openProject();
+  const isSet = ({ name }: Definition<unknown>): boolean => lookUp(name, project).source !== "default";
+  const needed = [OIDC.issuer, OIDC.clientId, OIDC.rolesByGroup];
+  const missing = needed.filter((definition) => !isSet(definition)).map(({ name }) => name);
+  if (missing.length > 0 && needed.some(isSet)) {
+    throw new SettingsError(`Single sign-on also needs ${missing.join(" and ")}.`);
+  }
+  return {
+    baseUrl: isSet(DEFINITIONS.baseUrl) ? read(DEFINITIONS.baseUrl, project) : undefined,
+    trustedProxies: read(TRUSTED_PROXIES, project),
+    oidc: missing.length === 0 ? readOidc(project) : undefined,
+  };
+}
+
+function readOidc(project: Project): OidcSettings {
+  return {
+    issuer: read(OIDC.issuer, project),
+    clientId: read(OIDC.clientId, project),
+    clientSecret: read(OIDC.clientSecret, project),
+    rolesByGroup: read(OIDC.rolesByGroup, project),
+    groupsClaim: read(OIDC.groupsClaim, project),
+    scopes: read(OIDC.scopes, project),
+    label: read(OIDC.label, project),
+  };
+}
+
 /** The settings in force and where each came from, safe to print. */
 export function describeSettings(): SettingDescription[] {
   const project = openProject();
@@ -95,6 +125,10 @@ export function describeSettings(): SettingDescription[] {
     ),
     describe("MILLRACE_SECRET_KEY", process.env.MILLRACE_SECRET_KEY ? MASK : "(kept in the home folder)"),
     describe("MILLRACE_POSTGRES_BIN", process.env.MILLRACE_POSTGRES_BIN || "(found automatically)"),
+    ...WEB_DEFINITIONS.map(({ name, fallback }) => {
+      const text = lookUp(name, project).text || fallback;
+      return describe(name, text && name === OIDC.clientSecret.name ? MASK : maskPasswords(text));
+    }),
   ];
 }
 
@@ -109,7 +143,7 @@ function openProject(): Project {
   const folder = findProjectFolder(process.cwd()) ?? process.cwd();
   const envFile = path.join(folder, ".env");
   const fileValues = readEnvFile(envFile);
-  const ownNames = Object.values(DEFINITIONS).map(({ name }) => name);
+  const ownNames = [...Object.values(DEFINITIONS), ...WEB_DEFINITIONS].map(({ name }) => name);
   for (const [name, value] of Object.entries(fileValues)) {
     if (!ownNames.includes(name)) process.env[name] ??= value;
   }

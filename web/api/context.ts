@@ -6,16 +6,18 @@ import type { Gate } from "../../db/client/acting.ts";
 import type { Db } from "../../db/client/connect.ts";
 import type { Keyring } from "../../db/client/secrets/index.ts";
 import type { Settings } from "../../db/client/settings.ts";
+import type { WebSettings } from "../../db/client/web-settings.ts";
 
-export interface WebOptions extends Pick<Settings, "baseUrl" | "homeFolder"> {
+export interface WebOptions extends Pick<Settings, "homeFolder">, Partial<WebSettings> {
   url: string;
   log: Logger;
   host: string;
   port: number;
-  trustedProxies?: number;
 }
 
 export interface WebContext extends WebOptions {
+  /** The setting, or else the address that the server listens on. */
+  baseUrl: string;
   /** Both connect as the owner. Whatever is done for a caller goes through the gate, or uses its settings. */
   pool: pg.Pool;
   db: Db;

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, isIPv6 } from "node:net";
 import { Kysely, PostgresDialect } from "kysely";
 import { openGate } from "../../db/client/acting.ts";
 import { createPool, type Db } from "../../db/client/connect.ts";
@@ -18,6 +18,7 @@ const routes: [paths: RegExp, load: (context: WebContext) => Promise<Mount>][] =
 
 export interface Webserver {
   port: number;
+  baseUrl: string;
   stop(): Promise<void>;
 }
 
@@ -39,7 +40,17 @@ export async function startWebserver(options: WebOptions): Promise<Webserver> {
   }
 }
 
-async function serve(context: WebContext): Promise<Webserver> {
+/** An address that stands for every interface is not one to link to. */
+function ownUrl(host: string, port: number): string {
+  const name = ["0.0.0.0", "::"].includes(host) ? "127.0.0.1" : host;
+  return new URL(`http://${isIPv6(name) ? `[${name}]` : name}:${port}`).origin;
+}
+
+async function serve(parts: WebOptions & Omit<WebContext, "baseUrl">): Promise<Webserver> {
+  const server = createServer();
+  await once(server.listen(parts.port, parts.host), "listening");
+  const { port } = server.address() as AddressInfo;
+  const context: WebContext = { ...parts, port, baseUrl: parts.baseUrl ?? ownUrl(parts.host, port) };
   const mounts = new Map<RegExp, Promise<Mount>>();
 
   async function mountFor({ url = "" }: IncomingMessage): Promise<Mount | undefined> {
@@ -53,7 +64,7 @@ async function serve(context: WebContext): Promise<Webserver> {
     });
   }
 
-  const server = createServer((request, response) => {
+  server.on("request", (request, response) => {
     response.setHeader("X-Content-Type-Options", "nosniff").setHeader("X-Frame-Options", "DENY");
     mountFor(request)
       .then((mount) => (mount ? mount.handle(request, response) : response.writeHead(404).end()))
@@ -69,10 +80,10 @@ async function serve(context: WebContext): Promise<Webserver> {
       .then((mount) => (mount?.upgrade ? mount.upgrade(request, socket, head) : socket.destroy()))
       .catch(() => socket.destroy());
   });
-  await once(server.listen(context.port, context.host), "listening");
 
   return {
-    port: (server.address() as AddressInfo).port,
+    port,
+    baseUrl: context.baseUrl,
     async stop() {
       const closed = new Promise((resolve) => server.close(resolve));
       const impatience = setTimeout(() => server.closeAllConnections(), lastRequestsMs);

@@ -9,7 +9,7 @@ import { actorOf, isFromOwnPage } from "../credentials.ts";
 import { clientAddress } from "./address.ts";
 import { deleteSessionCookie, setSessionCookie } from "./cookies.ts";
 import { readPasswordLogin } from "./password.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal, refusalOf } from "./refusal.ts";
 import { openSessions, type Session } from "./sessions.ts";
 
 const maxBodyKiB = 16;
@@ -19,8 +19,8 @@ interface Env {
   Bindings: HttpBindings;
 }
 
-export function mountAuth(context: WebContext): Mount {
-  const { baseUrl, gate, log, trustedProxies = 0 } = context;
+export async function mountAuth(context: WebContext): Promise<Mount> {
+  const { baseUrl, gate, log, oidc, trustedProxies = 0 } = context;
   const sessions = openSessions(context.url);
   const app = new Hono<Env>({ strict: false }).basePath("/auth");
 
@@ -65,17 +65,29 @@ export function mountAuth(context: WebContext): Mount {
     return c.body(null, 204);
   });
 
+  // The address is whole because the provider sends the browser back to the base URL, where the cookie must be.
+  app.get("/options", (c) =>
+    c.json({ sso: oidc ? { label: oidc.label, url: `${baseUrl}/auth/sso/start` } : null }),
+  );
+  if (oidc) app.route("/sso", (await import("./sso.ts")).ssoRoutes(context, oidc, sessions));
+
   app.notFound((c) => c.json({ detail: "Not Found" }, 404));
-  app.onError((err, c) => {
-    if (err instanceof Refusal) {
-      c.header("Retry-After", err.retryAfterSeconds?.toString());
-      return c.json({ detail: err.message }, err.status);
-    }
-    if (!c.env.incoming.errored) log.error({ err }, "Could not answer a login");
-    return c.json({ detail: "Logging in is not possible just now. The webserver's log says why." }, 503);
+  app.onError((error, c) => {
+    // A caller who hangs up in the middle of a body is no fault of ours.
+    if (c.env.incoming.errored) return c.body(null, 400);
+    const { message, status, retryAfterSeconds } = refusalOf(error, log);
+    c.header("Retry-After", retryAfterSeconds?.toString());
+    return c.json({ detail: message }, status);
   });
 
-  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  // The globals stay Node's own for openid-client's sake. bodyLimit then needs a real Request, not the adapter's light one.
+  const listener = getRequestListener(
+    ({ url, method, headers, body }, env) =>
+      ["GET", "HEAD", "POST"].includes(method)
+        ? app.fetch(new Request(url, { method, headers, body, duplex: "half" }), env)
+        : Response.json({ detail: "Method Not Allowed" }, { status: 405 }),
+    { overrideGlobalObjects: false },
+  );
   return {
     handle: (request, response) => listener(request, response.setHeader("Cache-Control", "no-store")),
     stop: () => sessions.close(),

@@ -29,7 +29,9 @@ export function openSessions(url: string): Sessions {
 
   function through<Result>(door: Door, work: (db: Db) => Promise<Result>): Promise<Result> {
     if (pool.waitingCount >= maxWaitingLogins) {
-      throw new Refusal(429, `${maxWaitingLogins} logins are waiting already. Try again in a moment.`, 5);
+      throw new Refusal(429, `${maxWaitingLogins} logins are waiting already. Try again in a moment.`, {
+        retryAfterSeconds: 5,
+      });
     }
     return db.transaction().execute(async (transaction) => {
       await sql`select set_config('millrace.door', ${door}, true)`.execute(transaction);
@@ -43,7 +45,7 @@ export function openSessions(url: string): Sessions {
       const seconds = result.retry_after_seconds;
       if (seconds) {
         const message = `Too many failed logins. Try again in ${Math.ceil(seconds / 60)} min.`;
-        throw new Refusal(429, message, seconds);
+        throw new Refusal(429, message, { retryAfterSeconds: seconds });
       }
       const session = sessionOf(result);
       if (!session) throw new Refusal(401, "Invalid credentials");
