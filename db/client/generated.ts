@@ -183,12 +183,16 @@ export interface Database {
     next_logical_date: Date | null;
     next_data_interval_start: Date | null;
     next_data_interval_end: Date | null;
+    asset_condition: unknown;
+    has_task_limits: boolean | null;
   };
   "millrace.health": {
     problem: string | null;
     subject: string | null;
     detail: string | null;
     remedy: string | null;
+    dag_id: string | null;
+    stops_work: boolean | null;
   };
   "millrace.import_errors": {
     filename: string | null;
@@ -247,6 +251,16 @@ export interface Database {
     task_id: string | null;
     deadline: Date | null;
   };
+  "millrace.storage": {
+    table_name: string | null;
+    holds: string | null;
+    size: string | null;
+    bytes: string | null;
+    live_rows: string | null;
+    dead_rows: string | null;
+    last_day_bytes: string | null;
+    vacuumed_at: Date | null;
+  };
   "millrace.task_edges": {
     dag_id: string | null;
     dag_version: number | null;
@@ -276,6 +290,8 @@ export interface Database {
     worker_id: number | null;
     wakes_at: Date | null;
     note: string | null;
+    dag_version: number | null;
+    rendered_fields: unknown;
   };
   "millrace.task_logs": {
     dag_id: string | null;
@@ -383,6 +399,7 @@ export interface Database {
     last_heartbeat: Date | null;
     ended_at: Date | null;
     drain_requested_at: Date | null;
+    is_fresh: boolean | null;
   };
   "millrace.xcoms": {
     dag_id: string | null;
@@ -499,6 +516,10 @@ export interface Database {
     error: string | null;
     queued_at: Date;
     ended_at: Date | null;
+  };
+  "millrace_engine.cleaned_intervals": {
+    dag_key: number;
+    until: Date;
   };
   "millrace_engine.connections": {
     conn_id: string;
@@ -762,6 +783,7 @@ export interface Database {
     run_id: string;
     conf: unknown;
     error: string | null;
+    state_name: Generated<string>;
   };
   "millrace_engine.schedule_faults": {
     dag_key: number;
@@ -1036,6 +1058,20 @@ export interface Functions {
       upcoming: number | null;
     }[];
   };
+  clean_history: {
+    args: {
+      before: Date | string | null;
+      dag_ids?: string[] | null;
+      dry_run?: boolean | null;
+      kinds?: string[] | null;
+      batch_size?: number | null;
+    };
+    returns: {
+      kind: string | null;
+      total: string | null;
+      has_more: boolean | null;
+    }[];
+  };
   clear_range: {
     args: {
       dag_id: string | null;
@@ -1229,6 +1265,17 @@ export interface Functions {
     };
     returns: string[];
   };
+  find_problems: {
+    args: Record<string, never>;
+    returns: {
+      problem: string | null;
+      subject: string | null;
+      detail: string | null;
+      remedy: string | null;
+      dag_id: string | null;
+      stops_work: boolean | null;
+    }[];
+  };
   fire_plans: { args: Record<string, never>; returns: number };
   grant_permission: {
     args: {
@@ -1283,6 +1330,12 @@ export interface Functions {
       is_fresh: boolean | null;
     }[];
   };
+  is_fresh: {
+    args: {
+      process: string | null;
+    };
+    returns: boolean;
+  };
   link_login: {
     args: {
       username: string | null;
@@ -1318,6 +1371,13 @@ export interface Functions {
     };
   };
   log_out: { args: Record<string, never>; returns: unknown };
+  log_volume: {
+    args: Record<string, never>;
+    returns: {
+      stored_bytes: string | null;
+      last_day_bytes: string | null;
+    };
+  };
   mark_run: {
     args: {
       dag_id: string | null;
@@ -1609,6 +1669,13 @@ export interface Functions {
     };
     returns: number[];
   };
+  swap_seals_in_run: {
+    args: {
+      run_key: string | null;
+      swaps: string | null;
+    };
+    returns: unknown;
+  };
   sweep_leases: {
     args: {
       sweeper_key: number | null;
@@ -1698,6 +1765,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   catch_up: ["millrace_engine", "value"],
   check_slas: ["millrace_engine", "value"],
   claim_plans: ["millrace_engine", "rows"],
+  clean_history: ["millrace", "rows"],
   clear_range: ["millrace", "rows"],
   clear_tasks: ["millrace", "rows"],
   create_role: ["millrace", "value"],
@@ -1721,6 +1789,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   exchange: ["millrace_engine", "row"],
   feed_backfill: ["millrace_engine", "value"],
   files_to_reload: ["millrace_engine", "value"],
+  find_problems: ["millrace_engine", "rows"],
   fire_plans: ["millrace_engine", "value"],
   grant_permission: ["millrace", "value"],
   grant_role: ["millrace", "value"],
@@ -1729,10 +1798,12 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   granted_files: ["millrace_engine", "rows"],
   granted_keys: ["millrace_engine", "rows"],
   heartbeats: ["millrace_engine", "rows"],
+  is_fresh: ["millrace_engine", "value"],
   link_login: ["millrace", "value"],
   log_in: ["millrace_engine", "row"],
   log_in_by_sso: ["millrace_engine", "row"],
   log_out: ["millrace", "value"],
+  log_volume: ["millrace_engine", "row"],
   mark_run: ["millrace", "value"],
   mark_task: ["millrace", "rows"],
   may: ["millrace_engine", "value"],
@@ -1768,6 +1839,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   store_bundle: ["millrace_engine", "value"],
   store_intervals: ["millrace_engine", "value"],
   store_plans: ["millrace_engine", "value"],
+  swap_seals_in_run: ["millrace_engine", "value"],
   sweep_leases: ["millrace_engine", "value"],
   time_out_run: ["millrace_engine", "value"],
   trigger_dag: ["millrace", "value"],

@@ -24,7 +24,12 @@ select
   v.created_at as changed_at,
   next.logical_date as next_logical_date,
   next.logical_date as next_data_interval_start,
-  next.interval_end as next_data_interval_end
+  next.interval_end as next_data_interval_end,
+  v.schedule -> 'assets' as asset_condition,
+  (
+    select bool_or(coalesce(t.max_active_tis_per_dag, t.max_active_tis_per_dagrun) is not null)
+    from millrace_engine.tasks t where t.version_key = d.version_key
+  ) is true as has_task_limits
 from millrace_engine.dags d
 join millrace_engine.dag_versions v on v.version_key = d.version_key
 left join lateral (
@@ -43,3 +48,5 @@ comment on column millrace.dags.params is 'Each param''s name, default and rules
 comment on column millrace.dags.catchup is 'false, latest or true.';
 comment on column millrace.dags.changed_at is 'When the current version was made.';
 comment on column millrace.dags.next_logical_date is 'The logical date of its next scheduled run.';
+comment on column millrace.dags.asset_condition is 'The assets that it is scheduled on: a URI, or all or any of a list of conditions.';
+comment on column millrace.dags.has_task_limits is 'One of its tasks limits how many of its instances run at once.';

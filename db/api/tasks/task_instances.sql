@@ -2,12 +2,16 @@ create or replace view millrace.task_instances as
 select d.dag_id, r.run_id, n.task_id, ti.map_index, nullif(ti.state, 'none')::text as state, ti.try_number,
   t.pool, ti.start_date, ti.end_date, ti.error, ti.end_date - ti.start_date as duration, r.logical_date,
   ti.cleared_tries + t.retries + 1 as max_tries, t.operator, t.queue, t.pool_slots, t.priority as priority_weight,
-  ti.process_key as worker_id, w.due_at as wakes_at, note.note
+  ti.process_key as worker_id, w.due_at as wakes_at, note.note,
+  v.version_number as dag_version, f.fields::jsonb as rendered_fields
 from task_instances ti
 join runs r on r.run_key = ti.run_key
 join dags d on d.dag_key = r.dag_key
 join task_names n on n.task_key = ti.task_key and n.dag_key = d.dag_key
 left join tasks t on t.version_key = r.version_key and t.task_key = ti.task_key
+left join dag_versions v on v.version_key = r.version_key
+left join rendered_fields f
+  on (f.run_key, f.task_key, f.map_index, f.try_number) = (ti.run_key, ti.task_key, ti.map_index, ti.try_number)
 left join waits w on (w.run_key, w.task_key, w.map_index) = (ti.run_key, ti.task_key, ti.map_index)
 left join notes note on (note.run_key, note.task_key, note.map_index) = (ti.run_key, ti.task_key, ti.map_index);
 
@@ -17,3 +21,5 @@ comment on column millrace.task_instances.state is
 'Null while it waits for other tasks, then queued, running, deferred, up_for_retry or restarting, and at last success, failed, upstream_failed or skipped.';
 comment on column millrace.task_instances.max_tries is 'The number of the last try that it may make.';
 comment on column millrace.task_instances.wakes_at is 'When a task that is deferred or up for retry goes on.';
+comment on column millrace.task_instances.dag_version is 'The version of the code that its run is on.';
+comment on column millrace.task_instances.rendered_fields is 'The options that held templates, as its latest try rendered them.';
