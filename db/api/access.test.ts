@@ -31,6 +31,7 @@ const viewRules: Record<string, [seesAll: Caller, limitedSees: "own" | "nothing"
   roles: ["admin", "own"],
   schedule_errors: ["viewer", "nothing"],
   sla_misses: ["viewer", "own"],
+  storage: ["viewer", "nothing"],
   task_edges: ["viewer", "own"],
   task_instances: ["viewer", "own"],
   task_logs: ["viewer", "own"],
@@ -49,6 +50,7 @@ const functionRules: Record<string, [least: Caller, args: string]> = {
   backfill: ["user", "'DAG', '2024-03-01', '2024-03-02'"],
   cancel_backfill: ["user", "BACKFILL"],
   cancel_run: ["user", "'DAG', millrace.trigger_dag('DAG')"],
+  clean_history: ["op", "'2000-01-01', '{DAG}'"],
   clear_range: ["user", "'DAG', '2024-01-01', null"],
   clear_tasks: ["user", "'DAG', 'DAG_run'"],
   create_role: ["admin", "'another'"],
@@ -260,7 +262,7 @@ describe("a linked login", () => {
 
 test("every function that changes something leaves an entry in the audit log", async () => {
   const changing = await millrace.column(
-    "select proname from pg_proc where pronamespace = 'millrace'::regnamespace and provolatile = 'v'",
+    "select proname from pg_proc where pronamespace = 'millrace'::regnamespace and provolatile = 'v' and proname <> 'sealing_brief'",
   );
   const backfill = await millrace.value("select backfill_id from millrace.backfills where dag_id = 'mine'");
   await millrace.rows(

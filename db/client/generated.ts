@@ -292,6 +292,8 @@ export interface Database {
     note: string | null;
     dag_version: number | null;
     rendered_fields: unknown;
+    run_number: string | null;
+    run_state: string | null;
   };
   "millrace.task_logs": {
     dag_id: string | null;
@@ -319,6 +321,7 @@ export interface Database {
     worker_id: number | null;
     hostname: string | null;
     rendered_fields: unknown;
+    run_number: string | null;
   };
   "millrace.tasks": {
     dag_id: string | null;

@@ -15,3 +15,5 @@ left join millrace_engine.runs r on r.run_key = u.run_key
 left join millrace_engine.task_names t on t.task_key = u.task_key;
 
 comment on view millrace.asset_events is 'Each update of an asset. The source is null for one that an application emitted.';
+comment on column millrace.asset_events.extra is 'What the emitter said about the update.';
+comment on column millrace.asset_events.source_run_id is 'Also null once that run has been deleted.';

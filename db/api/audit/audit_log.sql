@@ -9,3 +9,4 @@ comment on column millrace.audit_log.database_login is 'The PostgreSQL login tha
 comment on column millrace.audit_log.door is 'sql, cli, graphql, rest, console, or task for a DAG that triggered another.';
 comment on column millrace.audit_log.action is 'The name of the function that was called.';
 comment on column millrace.audit_log.subject is 'The pool, variable, connection, asset, user or role that it was about.';
+comment on column millrace.audit_log.details is 'The call''s other arguments, without any that could hold a secret.';

@@ -50,3 +50,4 @@ comment on column millrace.dags.changed_at is 'When the current version was made
 comment on column millrace.dags.next_logical_date is 'The logical date of its next scheduled run.';
 comment on column millrace.dags.asset_condition is 'The assets that it is scheduled on: a URI, or all or any of a list of conditions.';
 comment on column millrace.dags.has_task_limits is 'One of its tasks limits how many of its instances run at once.';
+comment on column millrace.dags.max_active_tasks is 'Across its runs. Null is unlimited.';

@@ -1,4 +1,5 @@
-create or replace view millrace.pools as
+-- A barrier, since `limits` also holds the names of DAGs, which a filter of the caller's must not get to see.
+create or replace view millrace.pools with (security_invoker, security_barrier) as
 with waiting as (
   -- A parked lane has one more element in front.
   select lane[2 + (lane[1] < 0)::integer] as limit_key, sum(lane[4 + (lane[1] < 0)::integer]) as slots from ready group by 1
@@ -17,3 +18,4 @@ where l.kind = 'pool' and l.is_defined and (select may('read_pools'));
 comment on view millrace.pools is 'Pools, and how much of each is in use. Change them with set_pool() and delete_pool().';
 comment on column millrace.pools.slots is 'Null is unlimited.';
 comment on column millrace.pools.queued_slots is 'The slots that queued tasks are waiting for.';
+comment on column millrace.pools.open_slots is 'The slots that no running task holds. Null is unlimited.';

@@ -1,11 +1,12 @@
+-- Subqueries stand in for some joins: PostgreSQL reorders at most eight tables, and people join this to other views.
 create or replace view millrace.dag_runs as
-select d.dag_id, r.run_id, r.run_type::text, r.state::text, r.logical_date, r.data_interval_start, r.data_interval_end,
-  r.conf, v.version_number as dag_version, r.start_date, r.end_date, r.queued_at, r.end_date - r.start_date as duration,
-  r.unfinished as unfinished_tasks, r.backfill_key as backfill_id, r.error, note.note, r.run_key as run_number
+select d.dag_id, r.run_id, r.run_type::text, r.state_name as state, r.logical_date, r.data_interval_start, r.data_interval_end,
+  without_seals(r.conf) as conf, v.version_number as dag_version, r.start_date, r.end_date, r.queued_at, r.end_date - r.start_date as duration,
+  r.unfinished as unfinished_tasks, r.backfill_key as backfill_id, r.error,
+  (select o.note from notes o where (o.run_key, o.task_key, o.map_index) = (r.run_key, 0, -1)) as note, r.run_key as run_number
 from runs r
 join dags d on d.dag_key = r.dag_key
-left join dag_versions v on v.version_key = r.version_key
-left join notes note on (note.run_key, note.task_key, note.map_index) = (r.run_key, 0, -1);
+left join dag_versions v on v.version_key = r.version_key;
 
 comment on view millrace.dag_runs is 'Every run of every DAG.';
 comment on column millrace.dag_runs.run_type is 'manual, scheduled, backfill or asset_triggered.';
@@ -13,3 +14,7 @@ comment on column millrace.dag_runs.state is 'queued, running, success or failed
 comment on column millrace.dag_runs.dag_version is 'The version of the code that it runs: see millrace.dag_versions.';
 comment on column millrace.dag_runs.error is 'Why it was stopped, if it was cancelled or timed out.';
 comment on column millrace.dag_runs.run_number is 'Unique across DAGs, and rising in order of creation. The channel millrace_runs sends it.';
+comment on column millrace.dag_runs.logical_date is 'The date that the run is for: by default its interval''s start, or when it was triggered.';
+comment on column millrace.dag_runs.data_interval_start is 'Null, as is the end, until a scheduler has worked out a manual run''s interval.';
+comment on column millrace.dag_runs.conf is 'What it was triggered with, which overrides the DAG''s params.';
+comment on column millrace.dag_runs.unfinished_tasks is 'How many of its task instances have yet to end.';

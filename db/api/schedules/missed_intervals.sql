@@ -21,3 +21,4 @@ where not exists (
 
 comment on view millrace.missed_intervals is
   'Intervals that were passed over and haven''t been backfilled, and why: new, paused, rescheduled or outage. A long stretch is one row, from logical_date to last_logical_date.';
+comment on column millrace.missed_intervals.passed_at is 'When a scheduler passed over it.';

@@ -1,19 +1,22 @@
+-- Subqueries stand in for some joins: PostgreSQL reorders at most eight tables, and people join this to dag_runs.
 create or replace view millrace.task_instances as
 select d.dag_id, r.run_id, n.task_id, ti.map_index, nullif(ti.state, 'none')::text as state, ti.try_number,
   t.pool, ti.start_date, ti.end_date, ti.error, ti.end_date - ti.start_date as duration, r.logical_date,
   ti.cleared_tries + t.retries + 1 as max_tries, t.operator, t.queue, t.pool_slots, t.priority as priority_weight,
-  ti.process_key as worker_id, w.due_at as wakes_at, note.note,
-  v.version_number as dag_version, f.fields::jsonb as rendered_fields
+  ti.process_key as worker_id,
+  (select w.due_at from waits w where (w.run_key, w.task_key, w.map_index) = (ti.run_key, ti.task_key, ti.map_index)) as wakes_at,
+  (select o.note from notes o where (o.run_key, o.task_key, o.map_index) = (ti.run_key, ti.task_key, ti.map_index)) as note,
+  (select v.version_number from dag_versions v where v.version_key = r.version_key) as dag_version,
+  (
+    select f.fields::jsonb from rendered_fields f
+    where (f.run_key, f.task_key, f.map_index, f.try_number) = (ti.run_key, ti.task_key, ti.map_index, ti.try_number)
+  ) as rendered_fields,
+  r.run_key as run_number, r.state_name as run_state
 from task_instances ti
 join runs r on r.run_key = ti.run_key
 join dags d on d.dag_key = r.dag_key
 join task_names n on n.task_key = ti.task_key and n.dag_key = d.dag_key
-left join tasks t on t.version_key = r.version_key and t.task_key = ti.task_key
-left join dag_versions v on v.version_key = r.version_key
-left join rendered_fields f
-  on (f.run_key, f.task_key, f.map_index, f.try_number) = (ti.run_key, ti.task_key, ti.map_index, ti.try_number)
-left join waits w on (w.run_key, w.task_key, w.map_index) = (ti.run_key, ti.task_key, ti.map_index)
-left join notes note on (note.run_key, note.task_key, note.map_index) = (ti.run_key, ti.task_key, ti.map_index);
+left join tasks t on t.version_key = r.version_key and t.task_key = ti.task_key;
 
 comment on view millrace.task_instances is 'Each task of each run, with its latest try. A mapped task has a row for each item.';
 comment on column millrace.task_instances.map_index is 'The item''s position, from 0. -1 if the task is not mapped, or not yet.';
@@ -23,3 +26,6 @@ comment on column millrace.task_instances.max_tries is 'The number of the last t
 comment on column millrace.task_instances.wakes_at is 'When a task that is deferred or up for retry goes on.';
 comment on column millrace.task_instances.dag_version is 'The version of the code that its run is on.';
 comment on column millrace.task_instances.rendered_fields is 'The options that held templates, as its latest try rendered them.';
+comment on column millrace.task_instances.run_state is 'Its run''s state. Filter on this or logical_date too, and a search across DAGs reads only those runs.';
+comment on column millrace.task_instances.try_number is 'Of its latest try, from 1. It is 0 before the first.';
+comment on column millrace.task_instances.priority_weight is 'After the weight rule has been applied. Higher goes first.';
