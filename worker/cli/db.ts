@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import { registerClean } from "./clean.ts";
 import { withDatabaseUrl } from "./database/location.ts";
 import { checkConnection } from "./database/session.ts";
 import { integerFrom } from "./input/values.ts";
@@ -26,7 +27,7 @@ async function check({ retry, retryDelay }: { retry: number; retryDelay: number 
 }
 
 export function registerDb(program: Command): void {
-  const db = program.command("db").description("Set up, check and query the database");
+  const db = program.command("db").description("Set up, check, clean and query the database");
 
   db.command("migrate")
     .description("Create Millrace's schemas, or bring them up to this version")
@@ -37,6 +38,8 @@ export function registerDb(program: Command): void {
     .option("--retry <count>", "how many more times to try", integerFrom(0), 0)
     .option("--retry-delay <seconds>", "the wait between tries", integerFrom(0), 1)
     .action(check);
+
+  registerClean(db);
 
   db.command("shell")
     .description("Open psql on the database")
