@@ -2,9 +2,17 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
 import { maskPasswords } from "../../db/client/settings.ts";
-import { withSessionAt } from "./database/session.ts";
-import { type PartContext, schedulerPart, type WorkerFlags, workerPart } from "./services/parts.ts";
+import { generatePassword } from "./accounts/password.ts";
+import { type Session, withSessionAt } from "./database/session.ts";
+import {
+  type Part,
+  type PartContext,
+  schedulerPart,
+  type WorkerFlags,
+  workerPart,
+} from "./services/parts.ts";
 import { serve, serviceCommand, type ServiceFlags } from "./services/serve.ts";
+import { type WebFlags, webPart, withWebFlags } from "./services/web-part.ts";
 import { explain } from "./terminal/failure.ts";
 import { count } from "./terminal/streams.ts";
 import { installedVersion } from "./version.ts";
@@ -12,6 +20,7 @@ import { slotsOption } from "./worker.ts";
 
 /** Only these are suggested for a try, since a DAG of the user's own does real work. */
 const EXAMPLE_DAGS = ["tutorial", "hello"];
+const UNIQUE_VIOLATION = "23505";
 
 /** A pool that exists keeps the size that someone has given it since. */
 async function createMissingPools({ url, dagsFolder, log }: PartContext): Promise<void> {
@@ -31,7 +40,26 @@ async function prepare(context: PartContext): Promise<void> {
   await createMissingPools(context);
 }
 
-function banner({ url, databaseUrl, dagsFolder, homeFolder }: PartContext): Promise<string[]> {
+/** Creates the first user last of all, so that a start that fails can't take the password with it. */
+async function loginLines(session: Session): Promise<string[]> {
+  const [hasAdmin] = await session.column<boolean | null>(
+    "select bool_or(username = 'admin') from millrace.users",
+  );
+  if (hasAdmin)
+    return ["  Log in    as admin. For a new password: npx millrace users reset-password -u admin"];
+  if (hasAdmin === false) return [];
+  const password = generatePassword();
+  try {
+    await session.call("create_user", { username: "admin", password, roles: ["Admin"] });
+  } catch (error) {
+    // Another standalone on the same database was quicker.
+    if ((error as { code?: string }).code === UNIQUE_VIOLATION) return [];
+    throw error;
+  }
+  return [`  Log in    as admin with the password ${password}`, "            It is shown only this once."];
+}
+
+function banner({ url, baseUrl, databaseUrl, dagsFolder, homeFolder }: PartContext): Promise<string[]> {
   return withSessionAt(url, async (session) => {
     const dagIds = await session.column(
       "select dag_id from millrace.dags where not is_removed order by dag_id",
@@ -42,6 +70,8 @@ function banner({ url, databaseUrl, dagsFolder, homeFolder }: PartContext): Prom
       "",
       `Millrace ${installedVersion()} is ready.`,
       "",
+      `  Web       ${baseUrl}`,
+      ...(await loginLines(session)),
       `  DAGs      ${dagIds.length} in ${dagsFolder}`,
       ...(failed > 0
         ? [`            ${count(failed, "file")} did not load: npx millrace dags list-import-errors`]
@@ -56,12 +86,23 @@ function banner({ url, databaseUrl, dagsFolder, homeFolder }: PartContext): Prom
   });
 }
 
+function run(flags: ServiceFlags & WorkerFlags & WebFlags, command: Command): Promise<void> {
+  const web = webPart(flags, { mayMove: command.getOptionValueSource("port") === "default" });
+  // Tasks make links, which must lead to the port that the webserver got.
+  const withBaseUrl =
+    <Result>(use: (context: PartContext) => Promise<Result>) =>
+    async (context: PartContext): Promise<Result> =>
+      use({ ...context, baseUrl: (await web.started(context)).baseUrl });
+  const parts: Part[] = [web.part, withBaseUrl(schedulerPart), withBaseUrl(workerPart(flags))];
+  return serve(
+    { name: "standalone", parts, hostsCluster: true, prepare, banner: withBaseUrl(banner) },
+    flags,
+  );
+}
+
 export function registerStandalone(program: Command): void {
-  serviceCommand(program, "standalone")
-    .description("Run everything in one command: database, scheduler and worker")
+  withWebFlags(serviceCommand(program, "standalone"))
+    .description("Run everything in one command: database, scheduler, worker and webserver")
     .addOption(slotsOption())
-    .action((flags: ServiceFlags & WorkerFlags) => {
-      const parts = [schedulerPart, workerPart(flags)];
-      return serve({ name: "standalone", parts, hostsCluster: true, prepare, banner }, flags);
-    });
+    .action(run);
 }

@@ -122,7 +122,7 @@ describe("the console's cookie", () => {
 
     expect((await post("logout", undefined, { cookie, origin: "https://other.example" })).status).toBe(403);
     expect(await isValid(token)).toBe(true);
-    for (const _time of ["first", "again"]) {
+    for (let times = 0; times < 2; times++) {
       const response = await post("logout", undefined, { cookie, origin: web.origin });
       expect(response.headers.getSetCookie()).toEqual([
         expect.stringMatching(/^millrace_session=; Max-Age=0/),

@@ -24,7 +24,7 @@ export async function mountAuth(context: WebContext): Promise<Mount> {
   const sessions = openSessions(context.url);
   const app = new Hono<Env>({ strict: false }).basePath("/auth");
 
-  async function logIn(c: Context<Env>, door: Door): Promise<Session> {
+  async function logIn(c: Context<Env, string>, door: Door): Promise<Session> {
     const address = clientAddress(c.env.incoming, trustedProxies);
     return sessions.byPassword(await readPasswordLogin(c.req), address, door);
   }

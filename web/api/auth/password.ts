@@ -6,7 +6,7 @@ export interface PasswordLogin {
   password: string;
 }
 
-export async function readPasswordLogin(request: HonoRequest): Promise<PasswordLogin> {
+export async function readPasswordLogin(request: HonoRequest<string>): Promise<PasswordLogin> {
   const { username, password } = Object(await readBody(request)) as Record<string, unknown>;
   if (!username || !password) throw new Refusal(400, "Username and password must be provided");
   if (!isText(username) || !isText(password)) {
@@ -19,7 +19,7 @@ function isText(value: unknown): value is string {
   return typeof value === "string" && !value.includes("\0");
 }
 
-function readBody(request: HonoRequest): Promise<unknown> {
+function readBody(request: HonoRequest<string>): Promise<unknown> {
   const type = request.header("content-type")?.split(";")[0]?.trim().toLowerCase() ?? "application/json";
   const refuse = (): never => {
     throw new Refusal(422, `The body is not valid ${type}`);

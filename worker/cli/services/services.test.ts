@@ -48,7 +48,7 @@ describe("on the local cluster", () => {
   writeFileSync(inProject("dags/pools.json"), '{"shared": {"slots": 2}}');
 
   async function standalone() {
-    const running = start("standalone");
+    const running = start("standalone -p 0");
     started.push(running);
     await running.prints("is ready");
     return running;
@@ -75,7 +75,7 @@ describe("on the local cluster", () => {
   test("standalone makes its pools, turns a second one away, and leaves nothing after Ctrl-C", async () => {
     const running = await standalone();
     expect(await sql("select slots from millrace.pools where name = 'shared'")).toBe("2");
-    expect(await fails("standalone")).toContain(`already running on ${inProject(".millrace")}`);
+    expect(await fails("standalone -p 0")).toContain(`already running on ${inProject(".millrace")}`);
     await startTask("interrupted");
     const processes = family(running.child.pid);
     expect(processes).toContain(serverPid());
