@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { sql } from "kysely";
 import { beforeAll, describe, expect, test } from "vitest";
 import { useInstallation } from "../../worker/test-support/installation.ts";
@@ -207,4 +208,29 @@ test("a login that permissions can't apply to is not linked", async () => {
   const { name } = await millrace.createLogin();
   await millrace.rows(`alter role ${name} noinherit; select millrace.create_user('apart')`);
   await expect(millrace.rows("select millrace.link_login('apart', $1)", [name])).rejects.toThrow("NOINHERIT");
+});
+
+describe("docs/access.md", () => {
+  const site = useInstallation({ scheduler: false, worker: false });
+  const page = readFileSync(new URL("../../docs/access.md", import.meta.url), "utf8");
+
+  test("has SQL that runs, and makes an account for one DAG", async () => {
+    await site.define(`for (const id of ["sales_report", "payroll"]) dag(id, {}, () => { empty("a"); });`);
+    for (const [, statements] of page.matchAll(/^```sql\n(.*?)^```/gms)) await site.pool.query(statements);
+    const url = Object.assign(new URL(site.url), { username: "sam_db" });
+    await site.rows(`alter role sam_db password '${url.password}'`);
+    const sam = await site.session(url.href);
+    expect((await sam.query("select dag_id from millrace.dags")).rows).toEqual([{ dag_id: "sales_report" }]);
+    await sam.query("select millrace.trigger_dag('sales_report')");
+    expect(await site.rows("select from millrace.tokens")).toEqual([]);
+  });
+
+  test("lists every permission with the first role that has it", async () => {
+    const permissions = await site.rows(`
+      select distinct on (permission) permission, role from millrace.role_permissions join millrace.roles using (role)
+      where is_built_in order by permission, array_position('{Viewer,User,Op,Admin}', role)`);
+    expect(permissions).not.toEqual([]);
+    for (const { permission, role } of permissions)
+      expect(page).toMatch(new RegExp(`\`${permission}\`.*\\| ${role} `));
+  });
 });
