@@ -12,7 +12,12 @@ const lastRequestsMs = 5000;
 
 /** The first that matches answers. Each is loaded at its first request, so one that nobody uses costs no memory. */
 const routes: [paths: RegExp, load: (context: WebContext) => Promise<Mount>][] = [
+  [
+    /^\/(api\/|(docs|openapi\.json)($|[/?]))/,
+    async (context) => (await import("./rest/mount.ts")).mountRest(context),
+  ],
   [/^\/auth\//, async (context) => (await import("./auth/mount.ts")).mountAuth(context)],
+  [/^\/graphql([/?]|$)/, async (context) => (await import("./graphql/mount.ts")).mountGraphql(context)],
   // Add one line for each of /auth, /graphql and /api.
 ];
 

@@ -1,0 +1,80 @@
+import { type WithPgClient } from "postgraphile/@dataplan/pg";
+import { makePgAdaptorWithPgClient, type NodePostgresPgClient } from "postgraphile/adaptors/pg";
+import pg from "pg";
+import type { Actor } from "../../../db/client/acting.ts";
+import type { Db } from "../../../db/client/connect.ts";
+import type { WebContext } from "../context.ts";
+import { refusal } from "./errors.ts";
+import { Budget, limits } from "./limits.ts";
+import type { RunNotices } from "./live/run-notices.ts";
+
+export interface Services extends WebContext {
+  runNotices: RunNotices;
+}
+
+/** One operation's way to the database. */
+export interface Caller {
+  services: Services;
+  budget: Budget;
+  /** Aborts when the caller stops listening. */
+  ending: AbortController;
+  /** Runs `work` with the caller's permissions, or throws if they are no longer logged in. */
+  act<Result>(work: (db: Db) => Promise<Result>): Promise<Result>;
+  withPgClient: WithPgClient<NodePostgresPgClient>;
+}
+
+declare global {
+  // eslint-disable-next-line @typescript-eslint/no-namespace -- Grafast's only way to type its context.
+  namespace Grafast {
+    interface Context {
+      caller: Caller;
+    }
+  }
+}
+
+function timedOut(): Error {
+  const message = `The request needs more database time than the limit of ${limits.databaseMs / 1000} s`;
+  return refusal("TIMEOUT", message, "Ask for less, or narrow it with a filter.");
+}
+
+export function createCaller(services: Services, actor: Actor): Caller {
+  const { gate, pool } = services;
+  const withPoolClient = makePgAdaptorWithPgClient(pool);
+  const budget = new Budget();
+  let turn: Promise<unknown> = Promise.resolve();
+
+  async function withinBudget<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (budget.remainingMs <= 0) throw timedOut();
+    const began = performance.now();
+    try {
+      return await work();
+    } catch (error) {
+      throw error instanceof pg.DatabaseError && error.code === "57014" ? timedOut() : error;
+    } finally {
+      budget.spend(performance.now() - began);
+    }
+  }
+
+  return {
+    services,
+    budget,
+    ending: new AbortController(),
+    act: (work) =>
+      gate.actAs(actor, async (db) => {
+        const me = db.selectFrom("millrace.users").select("username").where("is_me", "=", true);
+        if (await me.executeTakeFirst()) return work(db);
+        const hint =
+          "Send the header `Authorization: Bearer <token>` with a valid token, or log in to the console.";
+        throw refusal("UNAUTHENTICATED", "You are not logged in", hint);
+      }),
+    // Statements take turns, so that one request never holds more than one of the pool's connections.
+    withPgClient(_settings, work) {
+      const result = turn.then(() => {
+        const own = { statement_timeout: String(budget.remainingMs), timezone: "UTC" };
+        return withinBudget(() => withPoolClient({ ...gate.settingsFor(actor), ...own }, work));
+      });
+      turn = result.catch(() => undefined);
+      return result;
+    },
+  };
+}

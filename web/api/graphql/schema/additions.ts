@@ -1,0 +1,53 @@
+import { constant, context, type FieldArgs, lambda, type Step } from "postgraphile/grafast";
+import { extendSchema, gql } from "postgraphile/utils";
+import { type LogPage, readLog } from "../log-page.ts";
+import { reserveLogPage } from "./pages.ts";
+import { viewNamed } from "./rows.ts";
+
+const typeDefs = gql`
+  extend type Query {
+    "The user whose token or session made this request."
+    me: User!
+    "A page of one try's log, after a line number. Unlike taskLogs, it costs the same however long the log is."
+    readLog(
+      dagId: String!
+      runId: String!
+      taskId: String!
+      tryNumber: Int!
+      mapIndex: Int! = -1
+      afterLine: Int! = 0
+      "At most 10,000."
+      maxLines: Int! = 1000
+    ): [LogLine!]
+  }
+
+  type LogLine {
+    "Counts from 1."
+    lineNumber: Int!
+    loggedAt: Datetime!
+    line: String!
+  }
+`;
+
+export const additions = extendSchema(
+  (build) => ({
+    typeDefs,
+    objects: {
+      Query: {
+        plans: {
+          me: () =>
+            viewNamed(build, "users")
+              .find({ is_me: constant(true) })
+              .single(),
+          readLog($root: Step, args: FieldArgs) {
+            reserveLogPage($root, args);
+            return lambda([context().get("caller"), args.getRaw()], ([caller, page]) =>
+              caller.act((db) => readLog(db, page as LogPage)),
+            );
+          },
+        },
+      },
+    },
+  }),
+  "MillraceAdditionsPlugin",
+);
