@@ -4,7 +4,8 @@ import { getStaticFile } from "postgraphile/grafserv/ruru/static";
 
 const staticPath = "/graphql/explorer/";
 
-const defaultQuery = `# Log in to the console first, or add {"Authorization": "Bearer <token>"} under Headers.
+const defaultQuery = `# Log in to the console first, or add under Headers:
+# {"Authorization": "Bearer <token>"}
 {
   dags(first: 10) {
     nodes {
@@ -24,7 +25,6 @@ const page = ruruHTML({
   endpoint: "/graphql",
   subscriptionEndpoint: "/graphql",
   staticPath,
-  // @ts-expect-error -- Its type requires every setting, though each has a default.
   clientConfig: { defaultQuery },
   htmlParts: { titleTag: '<title>Millrace GraphQL</title><link rel="icon" href="data:," />' },
 });

@@ -22,17 +22,10 @@ export interface InstanceKey extends RunKey {
   mapIndex: number;
 }
 
-/** A loop's condition: true at once, and then after each pause, until the caller stops listening. */
-function pacer({ ending: { signal } }: Caller): () => Promise<boolean> {
-  let began: number | undefined;
-  return async () => {
-    if (began !== undefined) {
-      const pause = Math.min(Math.max(pollMs, (performance.now() - began) * restFactor), longestPauseMs);
-      await sleep(pause, undefined, { signal }).catch(() => undefined);
-    }
-    began = performance.now();
-    return !signal.aborted;
-  };
+/** Waits for the next look, and says whether the caller still listens. */
+function pause({ ending: { signal } }: Caller, lookMs = 0): Promise<boolean> {
+  const ms = Math.min(Math.max(pollMs, lookMs * restFactor), longestPauseMs);
+  return sleep(ms, true, { signal }).catch(() => false);
 }
 
 /** Only the runs that the caller may see cause an event, so its timing tells nothing of the others. */
@@ -45,8 +38,7 @@ export async function* runChanges(
   let lookedAt = 0;
   caller.services.runNotices.add(receiver);
   try {
-    const isDue = pacer(caller);
-    while (await isDue()) {
+    while (await pause(caller)) {
       // A look with nothing to find still ends the subscription if the session has ended.
       if (noticed.size === 0 && Date.now() - lookedAt < idleCheckMs) continue;
       lookedAt = Date.now();
@@ -91,9 +83,11 @@ export async function* instanceChanges(
   run: RunKey,
 ): AsyncGenerator<{ changed: InstanceKey[]; removed: InstanceKey[] }> {
   let before = new Map<string, [InstanceKey, string]>();
-  const isDue = pacer(caller);
-  while (await isDue()) {
+  let lookMs: number;
+  do {
+    const began = performance.now();
     const now = await caller.act((db) => fingerprints(db, run));
+    lookMs = performance.now() - began;
     const changed = [...now]
       .filter(([id, [, print]]) => before.get(id)?.[1] !== print)
       .map(([, [key]]) => key);
@@ -102,7 +96,7 @@ export async function* instanceChanges(
     while (changed.length + removed.length > 0) {
       yield { changed: changed.splice(0, limits.page), removed: removed.splice(0, limits.page) };
     }
-  }
+  } while (await pause(caller, lookMs));
 }
 
 type Tail = Omit<LogPage, "maxLines">;
@@ -129,8 +123,7 @@ async function hasEnded(db: Db, { dagId, runId, taskId, mapIndex, tryNumber }: T
 
 export async function* logLines(caller: Caller, tail: Tail): AsyncGenerator<LogLine[]> {
   const page = { ...tail, maxLines: limits.page };
-  const isDue = pacer(caller);
-  while (await isDue()) {
+  do {
     let lines: LogLine[];
     let isOver: boolean;
     do {
@@ -142,5 +135,5 @@ export async function* logLines(caller: Caller, tail: Tail): AsyncGenerator<LogL
       if (lines.length > 0) yield lines;
     } while (lines.length === page.maxLines);
     if (isOver) return;
-  }
+  } while (await pause(caller));
 }
