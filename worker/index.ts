@@ -30,5 +30,6 @@ export type {
   Timetable,
   TimetableRun,
 } from "./sdk/schedule.ts";
+export type { Connection, SecretsBackend } from "./sdk/secrets.ts";
 export { defineSensor, type SensorOptions, type SensorSpec } from "./sdk/sensor.ts";
 export { branch, sensor, shortCircuit, task, type BranchChoice, type TaskDefinition } from "./sdk/task.ts";

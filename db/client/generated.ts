@@ -1414,6 +1414,12 @@ export interface Functions {
     returns: boolean;
   };
   member_role: { args: Record<string, never>; returns: string };
+  old_seals_in_run: {
+    args: {
+      run_key: string | null;
+    };
+    returns: string[];
+  };
   open_to_members: { args: Record<string, never>; returns: unknown };
   param_fault: {
     args: {
@@ -1518,6 +1524,15 @@ export interface Functions {
     };
     returns: unknown;
   };
+  reveal: {
+    args: {
+      kind: string | null;
+      name?: string | null;
+    };
+    returns: {
+      result: unknown;
+    }[];
+  };
   revoke_permission: {
     args: {
       role: string | null;
@@ -1540,6 +1555,7 @@ export interface Functions {
     };
     returns: unknown;
   };
+  runs_with_old_seals: { args: Record<string, never>; returns: string[] };
   sealing_brief: {
     args: {
       kind: string | null;
@@ -1672,6 +1688,12 @@ export interface Functions {
     };
     returns: number[];
   };
+  swap_sealed_entries: {
+    args: {
+      swaps: string | null;
+    };
+    returns: unknown;
+  };
   swap_seals_in_run: {
     args: {
       run_key: string | null;
@@ -1684,6 +1706,15 @@ export interface Functions {
       sweeper_key: number | null;
     };
     returns: unknown;
+  };
+  switch_secret_key: {
+    args: {
+      key_id: string | null;
+    };
+    returns: {
+      place: string | null;
+      sealed: string | null;
+    }[];
   };
   time_out_run: {
     args: {
@@ -1811,6 +1842,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   mark_task: ["millrace", "rows"],
   may: ["millrace_engine", "value"],
   member_role: ["millrace_engine", "value"],
+  old_seals_in_run: ["millrace_engine", "value"],
   open_to_members: ["millrace_engine", "value"],
   param_fault: ["millrace_engine", "value"],
   pause_backfill: ["millrace", "value"],
@@ -1823,9 +1855,11 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   register_process: ["millrace_engine", "value"],
   renew_lease: ["millrace_engine", "row"],
   request_dags: ["millrace_engine", "value"],
+  reveal: ["millrace_engine", "rows"],
   revoke_permission: ["millrace", "value"],
   revoke_role: ["millrace", "value"],
   revoke_token: ["millrace", "value"],
+  runs_with_old_seals: ["millrace_engine", "value"],
   sealing_brief: ["millrace", "value"],
   secret_key_id: ["millrace_engine", "value"],
   sensitive_names: ["millrace_engine", "value"],
@@ -1842,8 +1876,10 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   store_bundle: ["millrace_engine", "value"],
   store_intervals: ["millrace_engine", "value"],
   store_plans: ["millrace_engine", "value"],
+  swap_sealed_entries: ["millrace_engine", "value"],
   swap_seals_in_run: ["millrace_engine", "value"],
   sweep_leases: ["millrace_engine", "value"],
+  switch_secret_key: ["millrace_engine", "rows"],
   time_out_run: ["millrace_engine", "value"],
   trigger_dag: ["millrace", "value"],
   unlock_jobs: ["millrace_engine", "value"],

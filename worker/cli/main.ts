@@ -18,6 +18,8 @@ const GROUPS: Record<string, () => Promise<Register>> = {
   assets: async () => (await import("./assets.ts")).registerAssets,
   pools: async () => (await import("./pools.ts")).registerPools,
   variables: async () => (await import("./variables.ts")).registerVariables,
+  connections: async () => (await import("./connections.ts")).registerConnections,
+  "rotate-secret-key": async () => (await import("./secrets.ts")).registerRotation,
   workers: async () => (await import("./workers.ts")).registerWorkers,
   health: async () => (await import("./health.ts")).registerHealth,
   jobs: async () => (await import("./jobs.ts")).registerJobs,

@@ -9,6 +9,7 @@ import { type Session, withSession } from "./database/session.ts";
 import { confOption, mapIndexOption } from "./input/arguments.ts";
 import { jsonObject, jsonText } from "./input/json.ts";
 import { assignments } from "./input/values.ts";
+import { readConnections, readVariables, type Variable } from "./secrets/store.ts";
 import { EXIT_FAILURE, explain } from "./terminal/failure.ts";
 import { type Format, outputOption, printRows } from "./terminal/output.ts";
 import { exitForSignal, onStopSignal } from "./terminal/signals.ts";
@@ -35,24 +36,37 @@ export async function withLoadedDags(
   const { loadDags } = await import("../testing/index.ts");
   const dags = await loadDags(
     file && !existsSync(file) ? path.resolve(loadSettings().dagsFolder, file) : file,
+    { projectSecrets: true },
   );
   await use(dags).finally(() => dags.close());
 }
 
-/** The project's variables. A trial goes ahead without them when there is no database to ask. */
-async function projectVariables(): Promise<Record<string, string>> {
+/** The project's variables and connections. A trial goes ahead without those that it can't read. */
+async function projectEntries(): Promise<
+  Pick<TaskRunOptions, "variables" | "secretVariables" | "connections">
+> {
   const { databaseUrl, homeFolder } = loadSettings();
   const { hasLocalCluster } = await import("../../db/client/cluster/index.ts");
   if (!databaseUrl && !hasLocalCluster(homeFolder)) return {};
-  try {
-    const rows = await withSession((session) =>
-      session.rows<{ key: string; value: string }>("select key, value from millrace.variables"),
-    );
-    return Object.fromEntries(rows.map(({ key, value }) => [key, value]));
-  } catch (error) {
-    remark(`Going on without the project's variables. ${explain(error)}`);
-    return {};
-  }
+  const without = (what: string, error: unknown): [] => {
+    remark(`Going on without the project's ${what}. ${explain(error)}`);
+    return [];
+  };
+  const [variables = [], connections = []] = await withSession(async (session) => {
+    const readable = await readVariables(session).catch((error: unknown) => {
+      without("secret variables", error);
+      return session.rows<Variable>("select * from millrace.variables where not is_secret");
+    });
+    return [
+      readable,
+      await readConnections(session).catch((error: unknown) => without("connections", error)),
+    ] as const;
+  }).catch((error: unknown) => without("variables and connections", error));
+  return {
+    variables: Object.fromEntries(variables.map(({ key, value }) => [key, value])),
+    secretVariables: variables.filter((variable) => variable.is_secret).map(({ key }) => key),
+    connections: Object.fromEntries(connections.map((connection) => [connection.conn_id, connection])),
+  };
 }
 
 /** What a task got in a real run: its date, its conf and the results of the unmapped tasks just upstream. */
@@ -94,12 +108,15 @@ async function trialOptions(
             );
           },
         );
+  const entries = await projectEntries();
+  for (const [key, value] of Object.entries(flags.var ?? {}))
+    process.env[`MILLRACE_VAR_${key.toUpperCase()}`] = value;
   const confs = [run.conf, flags.conf, flags.taskParams].filter((conf) => typeof conf === "string");
   return {
     logicalDate: run.logicalDate,
     conf: JSON.stringify(Object.assign({}, ...confs.map((conf) => jsonObject(conf)))),
     upstream: { ...run.upstream, ...flags.upstream },
-    variables: { ...(await projectVariables()), ...flags.var },
+    ...entries,
     mapIndex: flags.mapIndex,
     realTime: flags.realTime,
   };

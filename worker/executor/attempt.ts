@@ -3,6 +3,8 @@ import type { Db } from "../../db/client/connect.ts";
 import { describeError } from "../../db/client/errors.ts";
 import type { Outcome } from "../sdk/attempt.ts";
 import { storableText } from "../sdk/json.ts";
+import { guardSecrets } from "../secrets/guard.ts";
+import type { Vault } from "../secrets/vault.ts";
 import type { Claim } from "./exchange.ts";
 import { LogBuffer } from "./log-buffer.ts";
 import type { Report } from "./outbox.ts";
@@ -18,6 +20,7 @@ export interface AttemptContext {
   db: Db;
   runners: RunnerPool;
   versions: VersionSource;
+  vault: Vault;
   report(report: Report): void;
 }
 
@@ -37,6 +40,7 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
   let log: LogBuffer | undefined;
   let logTimer: NodeJS.Timeout | undefined;
   let isDone = false;
+  let isStopped = false;
 
   const openLog = (): LogBuffer =>
     (log ??= new LogBuffer(claim.firstLine, (chunk) => context.report({ token, chunk })));
@@ -66,7 +70,7 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
     (version) => {
       if (isDone) return;
       if (timeLeftMs !== null && timeLeftMs <= 0) return fail(timeoutReason());
-      assignment = {
+      const unguarded: Assignment = {
         work: { kind: "attempt", version, brief: claim.brief },
         needsFreshRunner: claim.needsFreshRunner,
         timeLimit: timeLeftMs === null ? undefined : { ms: timeLeftMs, reason: timeoutReason() },
@@ -79,13 +83,21 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
           ),
         onDone,
       };
+      try {
+        assignment = guardSecrets(unguarded, context.vault, () => !isStopped);
+      } catch (error) {
+        return fail(`Could not decrypt the task's input: ${describeError(error)}`);
+      }
       context.runners.run(assignment);
     },
     (error: unknown) => fail(`Could not unpack the DAG's code: ${describeError(error)}`),
   );
 
   return {
-    stop: (reason, graceMs) =>
-      assignment ? context.runners.stop(assignment, reason, graceMs) : fail(reason),
+    stop(reason, graceMs) {
+      isStopped = true;
+      if (assignment) context.runners.stop(assignment, reason, graceMs);
+      else fail(reason);
+    },
   };
 }

@@ -1,5 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { RunnerSettings } from "../runner/protocol.ts";
+import { backendName } from "../secrets/environment.ts";
+import type { VaultOptions } from "../secrets/vault.ts";
 import { type Assignment, interrupt, Runner } from "./runner.ts";
 
 /**
@@ -23,8 +25,9 @@ export class RunnerPool {
   #closed: PromiseWithResolvers<void> | undefined;
 
   /** `keepWarm` runners stay up however long they are idle. */
-  constructor(settings: RunnerSettings, size: number, keepWarm: number) {
-    this.#settings = { projectFolder: settings.projectFolder, baseUrl: settings.baseUrl };
+  constructor(settings: RunnerSettings & VaultOptions, size: number, keepWarm: number) {
+    const { projectFolder, baseUrl, secretsEnvironment = process.env } = settings;
+    this.#settings = { projectFolder, baseUrl, secretsBackend: backendName(secretsEnvironment) };
     this.#size = size;
     for (let started = 0; started < keepWarm; started++) this.#addRunner();
     this.#idleTimer = setInterval(() => {

@@ -1,6 +1,7 @@
 import { afterPendingOutput, type GuardedChild, spawnGuarded } from "../processes/spawn-guarded.ts";
 import type { FromRunner, RunnerSettings, ToRunner, Work } from "../runner/protocol.ts";
 import type { Outcome, Questions } from "../sdk/attempt.ts";
+import { Masker } from "../secrets/masker.ts";
 
 /** How long a task has to act on its abort signal before it is killed. */
 export const abortGraceMs = 750;
@@ -12,6 +13,8 @@ export interface Assignment {
   needsFreshRunner: boolean;
   /** Counted from when a runner takes it up. */
   timeLimit?: { ms: number; reason: string };
+  /** `masker` holds every secret that the runner has been given. */
+  onStart?(masker: Masker): void;
   onOutput(chunk: Buffer): void;
   onRendered?(fields: string): void;
   /** Both are JSON text. */
@@ -39,6 +42,7 @@ export class Runner {
   idleSince = 0;
   readonly #child: GuardedChild;
   readonly #events: RunnerEvents;
+  readonly #masker = new Masker();
   #timer: NodeJS.Timeout | undefined;
   #stopReason: string | undefined;
   /** The outcome of a runner that is being retired, held back until its processes are gone. */
@@ -62,6 +66,7 @@ export class Runner {
   start(assignment: Assignment): void {
     this.assignment = assignment;
     this.lastCodeFile = assignment.work.version.codeFile;
+    assignment.onStart?.(this.#masker);
     this.#send({ type: "work", work: assignment.work });
     if (assignment.timeLimit) this.#stopAfter(assignment.timeLimit.ms, assignment.timeLimit.reason);
   }
@@ -107,7 +112,9 @@ export class Runner {
         (error: Error) => this.#send({ type: "answer", id: message.id, error: error.message }),
       );
     } else if (message.type === "done") {
-      afterPendingOutput(() => this.#finished(assignment, message.outcome, message.isReusable));
+      afterPendingOutput(() =>
+        this.#finished(assignment, message.outcome, message.isReusable && !this.#masker.isCrowded),
+      );
     }
   }
 

@@ -5,6 +5,7 @@ import { assertMigrated } from "../../db/client/migrator/status.ts";
 import type { Settings } from "../../db/client/settings.ts";
 import { Lease } from "../processes/lease.ts";
 import type { Logger } from "../processes/log.ts";
+import { openVault, type Vault, type VaultOptions } from "../secrets/vault.ts";
 import { ClaimLoop } from "./claim-loop.ts";
 import { RunnerPool } from "./runner-pool.ts";
 import { abortGraceMs } from "./runner.ts";
@@ -17,10 +18,8 @@ const exchangeTimeoutMs = 180_000;
 const lastReportMs = 5000;
 const claimsPerVacuum = 10_000;
 
-export interface WorkerOptions extends Pick<
-  Settings,
-  "projectFolder" | "homeFolder" | "leaseSeconds" | "baseUrl"
-> {
+export interface WorkerOptions
+  extends VaultOptions, Pick<Settings, "projectFolder" | "homeFolder" | "leaseSeconds" | "baseUrl"> {
   url: string;
   log: Logger;
   slots?: number;
@@ -74,8 +73,10 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     idleTimeoutMillis: 0,
     query_timeout: exchangeTimeoutMs,
   });
+  let vault: Vault;
   try {
     await assertMigrated(db);
+    vault = await openVault(db, options);
     await lease.acquire();
   } catch (error) {
     await Promise.all([db.destroy(), pool.end(), lease.release()]);
@@ -92,6 +93,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     slots,
     runners,
     versions,
+    vault,
     onClaimed: vacuumAsClaimsGo(db),
   }));
   const listener = listen(url, "millrace_work", (payload) => {

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { Duplex } from "node:stream";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { ENTRY_NAMES } from "../secrets/environment.ts";
 import { fromChildFd, readMessages, toChildFd } from "./channel.ts";
 import { killTree, markerName } from "./process-tree.ts";
 
@@ -52,7 +53,9 @@ export function afterPendingOutput(callback: () => void): void {
  */
 export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild {
   const marker = randomUUID();
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !withheld.test(name)));
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !withheld.test(name) && !ENTRY_NAMES.test(name)),
+  );
   const reaper = pathOf(new URL("reaper", import.meta.url));
   const nodeArguments = [
     "--disable-warning=ExperimentalWarning",

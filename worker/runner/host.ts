@@ -1,5 +1,7 @@
 import type { AttemptBrief, CallbackBrief, Host, Questions } from "../sdk/attempt.ts";
 import { storableText } from "../sdk/json.ts";
+import type { Consult } from "../secrets/backend.ts";
+import { isLookup } from "../secrets/environment.ts";
 import type { FromRunner, ToRunner } from "./protocol.ts";
 
 let questionCount = 0;
@@ -9,11 +11,18 @@ export class RunnerHost implements Host {
   readonly #brief: AttemptBrief | CallbackBrief;
   readonly #baseUrl: string;
   readonly #send: (message: FromRunner) => void;
+  readonly #consult: Consult | undefined;
   readonly #unanswered = new Map<number, PromiseWithResolvers<string>>();
   #controller: AbortController | undefined;
   #hasEnded = false;
 
-  constructor(brief: AttemptBrief | CallbackBrief, baseUrl: string, send: (message: FromRunner) => void) {
+  constructor(
+    brief: AttemptBrief | CallbackBrief,
+    baseUrl: string,
+    send: (message: FromRunner) => void,
+    consult?: Consult,
+  ) {
+    this.#consult = consult;
     this.#brief = brief;
     this.#baseUrl = baseUrl;
     this.#send = send;
@@ -35,10 +44,11 @@ export class RunnerHost implements Host {
     name: Name,
     question: Questions[Name]["ask"],
   ): Promise<Questions[Name]["answer"]> {
+    const asked = this.#consult && isLookup(name) ? await this.#consult(name, question) : question;
     if (this.#hasEnded) throw new Error("This task has ended. Await everything that uses its context.");
     const answer = Promise.withResolvers<string>();
     this.#unanswered.set(++questionCount, answer);
-    this.#send({ type: "ask", id: questionCount, name, question: JSON.stringify(question) });
+    this.#send({ type: "ask", id: questionCount, name, question: JSON.stringify(asked) });
     return JSON.parse(await answer.promise) as Questions[Name]["answer"];
   }
 

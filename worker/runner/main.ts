@@ -24,6 +24,9 @@ const environments = keepEnvironment();
 const cleanEnvironment = environments.snapshot();
 const offspring = trackOffspring();
 const files = new Map<string, EvaluatedFile>();
+const consult = settings.secretsBackend
+  ? (await import("../secrets/backend.ts")).consultingBackend(settings.secretsBackend, settings.projectFolder)
+  : undefined;
 let host: RunnerHost | undefined;
 
 async function evaluate(version: UnpackedVersion): Promise<EvaluatedFile> {
@@ -49,7 +52,7 @@ function finish(outcome: Outcome, isReusable: boolean): void {
 
 async function perform({ kind, version, brief: briefText }: Work): Promise<void> {
   const brief = JSON.parse(briefText) as AttemptBrief | CallbackBrief;
-  const ownHost = (host = new RunnerHost(brief, settings.baseUrl, send));
+  const ownHost = (host = new RunnerHost(brief, settings.baseUrl, send, consult));
   // Without asking where it is now: the last task may have deleted that folder.
   process.chdir(version.folder);
   const file = files.get(version.codeFile) ?? (await evaluate(version));

@@ -22,4 +22,5 @@ export type FromRunner =
 export interface RunnerSettings {
   projectFolder: string;
   baseUrl: string;
+  secretsBackend?: string;
 }

@@ -1,11 +1,15 @@
 import type { TaskList } from "graphile-worker";
 import { call } from "../../db/client/call.ts";
 import type { Db } from "../../db/client/connect.ts";
+import { describeError } from "../../db/client/errors.ts";
 import { storableError } from "../executor/attempt.ts";
 import { describeChunk, LogBuffer, type LogChunk } from "../executor/log-buffer.ts";
 import { patiently } from "../executor/patiently.ts";
 import type { RunnerPool } from "../executor/runner-pool.ts";
+import { type Assignment, interrupt } from "../executor/runner.ts";
 import type { VersionSource } from "../executor/versions.ts";
+import { guardSecrets } from "../secrets/guard.ts";
+import type { Vault } from "../secrets/vault.ts";
 
 const timeLimit = { ms: 300_000, reason: "The callback ran for more than 5 minutes" };
 
@@ -13,10 +17,14 @@ export interface CallbackContext {
   db: Db;
   runners: RunnerPool;
   versions: VersionSource;
+  vault: Vault;
   signal: AbortSignal;
 }
 
-async function runCallback({ db, runners, versions, signal }: CallbackContext, key: string): Promise<void> {
+async function runCallback(
+  { db, runners, versions, vault, signal }: CallbackContext,
+  key: string,
+): Promise<void> {
   const [callback] = await call(db, "begin_callback", { callback_key: key });
   if (!callback) return;
   const { run_key, task_key, map_index } = callback;
@@ -25,7 +33,7 @@ async function runCallback({ db, runners, versions, signal }: CallbackContext, k
   const ending = Promise.withResolvers<string | null>();
   const isWanted = (): boolean => !signal.aborted;
 
-  runners.run({
+  const assignment: Assignment = {
     work: {
       kind: "callback",
       version: await versions(Number(callback.version_key)),
@@ -43,7 +51,12 @@ async function runCallback({ db, runners, versions, signal }: CallbackContext, k
       log.end(interruption);
       ending.resolve(outcome.state === "failed" ? storableError(outcome.error) : null);
     },
-  });
+  };
+  try {
+    runners.run(guardSecrets(assignment, vault, isWanted));
+  } catch (error) {
+    interrupt(assignment, `Could not decrypt the run's conf: ${describeError(error)}`);
+  }
 
   const error = await ending.promise;
   const record = (): Promise<unknown> =>

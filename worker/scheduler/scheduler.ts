@@ -9,6 +9,7 @@ import { cachedVersions, codeCacheFolder } from "../executor/versions.ts";
 import { startLoader } from "../loader/loader.ts";
 import { Lease } from "../processes/lease.ts";
 import type { Logger } from "../processes/log.ts";
+import { openVault, type Vault, type VaultOptions } from "../secrets/vault.ts";
 import { callbackJobs } from "./callbacks.ts";
 import { startJobRunner } from "./job-runner.ts";
 import { planJobs } from "./plan/jobs.ts";
@@ -16,7 +17,8 @@ import { planJobs } from "./plan/jobs.ts";
 const callbackSlots = 8;
 const callbackGraceMs = 3000;
 
-export interface SchedulerOptions extends Omit<Settings, "databaseUrl" | "logLevel" | "dagsFolder"> {
+export interface SchedulerOptions
+  extends VaultOptions, Omit<Settings, "databaseUrl" | "logLevel" | "dagsFolder"> {
   url: string;
   log: Logger;
   /** Absent: it loads nothing, and works with the DAGs that are stored. */
@@ -41,8 +43,10 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
   const { url, log, dagsFolder, projectFolder, homeFolder } = options;
   const lease = new Lease({ url, log, role: "scheduler", seconds: options.leaseSeconds });
   const db = connect(url, "scheduler", { max: 6, stream: lease.sockets.stream });
+  let vault: Vault;
   try {
     await assertMigrated(db);
+    vault = await openVault(db, options);
     await lease.acquire();
   } catch (error) {
     await Promise.all([db.destroy(), lease.release()]);
@@ -64,7 +68,7 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
   // Callbacks have a pool of their own, so that slow ones never delay a timer.
   const jobRunners = [
     { jobs: { ...engineJobs(db), ...timed }, concurrency: 4 },
-    { jobs: callbackJobs({ db, runners, versions, signal }), concurrency: callbackSlots },
+    { jobs: callbackJobs({ db, runners, versions, vault, signal }), concurrency: callbackSlots },
   ].map((pool) => startJobRunner({ url, db, log, lease, ...pool }));
   let loader: Awaited<ReturnType<typeof startLoader>> | undefined;
 

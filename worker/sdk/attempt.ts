@@ -1,4 +1,5 @@
 // What passes between the engine and the code that runs one attempt. Times are ISO text.
+import type { Connection } from "./secrets.ts";
 
 export interface RunBrief {
   dagId: string;
@@ -66,9 +67,15 @@ export type Outcome =
   | { state: "failed"; error: string; mayRetry: boolean }
   | { state: "deferred"; deferral: Deferral };
 
-/** Each is answered by the SQL function `answer_<name>`. */
+/** All but `mask` are answered by the SQL function `answer_<name>`, by way of worker/secrets. */
 export interface Questions {
   variable: { ask: { key: string }; answer: { value?: string } };
+  /** `extra` is JSON text. */
+  connection: {
+    ask: { key: string };
+    answer: { connection?: Omit<Connection, "extra"> & { extra: string | null } };
+  };
+  mask: { ask: { secret: string }; answer: object };
   /** For a mapped task in another scope, `value` is the list of its items' values, and `state` is their worst. */
   xcom: {
     ask: { taskId: string; key: string; mapIndex?: number; dagId?: string; includePriorDates?: boolean };

@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import type { DateTime } from "luxon";
 import type { Resume, RunBrief } from "./attempt.ts";
 import type { Asset, Moment } from "./schedule.ts";
+import type { Connection } from "./secrets.ts";
 
 export interface PullOptions {
   /** One item of a mapped task, in place of the list of them all. */
@@ -52,6 +53,10 @@ export interface Context<Params = Record<string, unknown>> {
   readonly downstreamTaskIds: string[];
   /** Rejects when the variable is not set and there is no fallback. */
   readonly variable: (key: string, fallback?: string) => Promise<string>;
+  /** Rejects when there is none. */
+  readonly connection: (connId: string) => Promise<Connection>;
+  /** Has a secret of the task's own, such as a token that it fetched, masked from when this resolves. */
+  readonly maskSecret: (secret: string) => Promise<void>;
   readonly xcomPush: (key: string, value: unknown) => Promise<void>;
   /** Undefined when there is none. */
   readonly xcomPull: <Value = unknown>(

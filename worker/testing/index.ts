@@ -8,11 +8,12 @@ import { Evaluator } from "../loader/evaluator.ts";
 import { loadOnce } from "../loader/loader.ts";
 import { createLogger } from "../processes/log.ts";
 import { startScheduler } from "../scheduler/scheduler.ts";
+import { openVault } from "../secrets/vault.ts";
 import { installClock } from "./clock.ts";
 import { switchOffSchedules } from "./prepare.ts";
 import { testDags } from "./test-dags.ts";
 import { startThrowAwayCluster } from "./throw-away-cluster.ts";
-import type { TestDags } from "./types.ts";
+import type { LoadOptions, TestDags } from "./types.ts";
 
 export type * from "./types.ts";
 
@@ -34,7 +35,7 @@ function locate(source: string, dagsFolder: string): { dagsFolder: string; onlyF
  * Loads a DAG file or a folder of them, by default the project's. A file that fails is listed in `importErrors`.
  * The project's own database is never touched. Call `close()` at the end.
  */
-export async function loadDags(source?: string): Promise<TestDags> {
+export async function loadDags(source?: string, { projectSecrets }: LoadOptions = {}): Promise<TestDags> {
   const { dagsFolder, ...project } = loadSettings();
   const place = locate(source ?? dagsFolder, dagsFolder);
   const stops: (() => Promise<unknown>)[] = [];
@@ -45,7 +46,14 @@ export async function loadDags(source?: string): Promise<TestDags> {
   const cluster = await startThrowAwayCluster();
   try {
     const { url, homeFolder } = cluster;
-    const settings = { ...project, url, homeFolder, leaseSeconds: LEASE_SECONDS, log: createLogger("error") };
+    const settings = {
+      ...project,
+      url,
+      homeFolder,
+      leaseSeconds: LEASE_SECONDS,
+      log: createLogger("error"),
+      secretsEnvironment: projectSecrets ? process.env : {},
+    };
     const [db, pool] = [connect(url, "testing"), createPool(url, "testing")];
     const evaluator = new Evaluator(project.projectFolder);
     stops.push(() => Promise.all([db.destroy(), pool.end(), evaluator.close()]));
@@ -58,7 +66,8 @@ export async function loadDags(source?: string): Promise<TestDags> {
     const scheduler = await startScheduler(settings);
     stops.push(() => scheduler.stop());
     await pool.query(endlessLeases);
-    return testDags({ ...settings, db, pool, evaluator, loaded, stop: stopAll });
+    const vault = await openVault(db, settings);
+    return testDags({ ...settings, db, vault, pool, evaluator, loaded, stop: stopAll });
   } catch (error) {
     await stopAll();
     throw error;

@@ -32,16 +32,11 @@ export async function abandonRuns(query: Query): Promise<void> {
     select millrace_jobs.complete_jobs(array(select id from millrace_jobs.jobs))`);
 }
 
-export async function setScene(query: Query, { keepHistory, variables = {} }: RunOptions): Promise<void> {
+export async function setScene(query: Query, { keepHistory }: RunOptions): Promise<void> {
   if (!keepHistory) {
     await query(
       `select delete_runs(array(select run_key from runs)); delete from asset_updates; ${resetClock}`,
     );
-  }
-  await query("delete from variables");
-  for (const [key, value] of Object.entries(variables)) {
-    const text = typeof value === "string" ? value : JSON.stringify(value);
-    await query("select millrace.set_variable($1, $2)", [key, text]);
   }
 }
 

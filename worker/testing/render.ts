@@ -6,6 +6,10 @@ import { codeCacheFolder } from "../executor/versions.ts";
 import type { Evaluator } from "../loader/evaluator.ts";
 import { unpackVersion } from "../loader/unpack.ts";
 import type { AttemptBrief } from "../sdk/attempt.ts";
+import { backendName } from "../secrets/environment.ts";
+import { Masker } from "../secrets/masker.ts";
+import { maskJson } from "../secrets/task-data.ts";
+import type { Vault } from "../secrets/vault.ts";
 import type { Query } from "./database.ts";
 import { checkTimetable, type StartedRun } from "./prepare.ts";
 import type { RenderReply, RenderRequest } from "./render-in-child.ts";
@@ -14,6 +18,9 @@ export interface RenderTools {
   db: Db;
   query: Query;
   evaluator: Evaluator;
+  vault: Vault;
+  secretsEnvironment: NodeJS.ProcessEnv;
+  projectFolder: string;
   homeFolder: string;
   loadTimeoutSeconds: number;
   signal: AbortSignal;
@@ -32,11 +39,12 @@ const briefOfRun = `
   ) found`;
 
 export async function renderFields(
-  { db, query, evaluator, homeFolder, loadTimeoutSeconds, signal }: RenderTools,
+  tools: RenderTools,
   run: StartedRun & { taskKey: number },
   taskId: string,
   mapIndex: number,
 ): Promise<Record<string, unknown>> {
+  const { db, query, evaluator, vault, projectFolder, homeFolder, loadTimeoutSeconds, signal } = tools;
   let found: { brief: AttemptBrief } | undefined;
   while (!([found] = await query<{ brief: AttemptBrief }>(briefOfRun, [run.runKey]))[0]) {
     await checkTimetable(query, run.dagId);
@@ -44,25 +52,31 @@ export async function renderFields(
   }
   const identity = { dagId: run.dagId, runId: run.runId, taskId, mapIndex, tryNumber: 1 };
   const brief = { ...found?.brief, ...identity, inputs: null, resume: null } as AttemptBrief;
-  const argument: RenderRequest = { brief, answers: {} };
+  const argument: RenderRequest = {
+    brief,
+    answers: {},
+    projectFolder,
+    secretsBackend: backendName(tools.secretsEnvironment),
+  };
   const bundle = await unpackVersion(db, run.versionKey, codeCacheFolder(homeFolder));
   const asker = { run_key: run.runKey, task_key: run.taskKey, map_index: mapIndex };
+  const masker = new Masker();
 
   for (;;) {
     const request = { kind: "call", bundle, module, exportName: "renderInChild", argument } as const;
-    const { fields = {}, unanswered } = (await evaluator.run(
-      request,
-      loadTimeoutSeconds,
-      signal,
-    )) as RenderReply;
-    if (unanswered.length === 0) return fields;
-    for (const key of unanswered) {
-      const [name, question] = JSON.parse(key) as [string, unknown];
-      argument.answers[key] = await call(db, "answer_question", {
+    const { fields = {}, unanswered } = (await evaluator
+      .run(request, loadTimeoutSeconds, signal)
+      .catch((error: Error) => {
+        throw new Error(masker.mask(error.message));
+      })) as RenderReply;
+    if (unanswered.length === 0) return JSON.parse(maskJson(JSON.stringify(fields), masker)) as typeof fields;
+    for (const [key, name, asked] of unanswered) {
+      argument.answers[key] = await vault.answer(
         name,
-        question: JSON.stringify(question),
-        ...asker,
-      });
+        asked,
+        (name, question) => call(db, "answer_question", { name, question, ...asker }),
+        (secret) => masker.add(secret),
+      );
     }
   }
 }

@@ -6,6 +6,7 @@ import { follow } from "./follow.ts";
 import { abandonRuns, addTask, setScene, startBareRun, startRun } from "./prepare.ts";
 import { renderFields, type RenderTools } from "./render.ts";
 import { readRun } from "./report.ts";
+import { storeSecrets } from "./secrets.ts";
 import type { EndState, RunOptions, TestDags } from "./types.ts";
 
 export interface Engine extends Omit<RenderTools, "query" | "signal"> {
@@ -40,6 +41,7 @@ export function testDags(engine: Engine): TestDags {
       signal.throwIfAborted();
       if (!loaded.dagIds.includes(dagId)) throw unknownDag(dagId, loaded);
       try {
+        await storeSecrets(engine.db, engine.vault.keyring, options);
         const run = await inTransaction(pool, (query) => setScene(query, options).then(() => start(query)));
         return await finish(run, signal);
       } catch (cause) {

@@ -12,6 +12,11 @@ export interface LogLine {
   line: string;
 }
 
+export interface LoadOptions {
+  /** Lets runs use the project's secrets backend and the variables and connections of the environment, which come first. */
+  projectSecrets?: boolean;
+}
+
 export interface RunOptions {
   /** An object, or its JSON text. */
   conf?: Record<string, unknown> | string;
@@ -19,6 +24,10 @@ export interface RunOptions {
   logicalDate?: Moment;
   /** All that the run can see. Values other than text are stored as JSON. */
   variables?: Record<string, unknown>;
+  /** All that the run can see: each a URI, or an object with Airflow's fields (`conn_type`, `host` ...). */
+  connections?: Record<string, string | object>;
+  /** Keys of `variables` that are secrets although their names don't say so. */
+  secretVariables?: string[];
   /** Keeps the earlier runs, for sensors on other DAGs and `dependsOnPast`. */
   keepHistory?: boolean;
   /** Sits out retry delays and sensors' intervals. By default the clock jumps over them. */

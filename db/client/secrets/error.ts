@@ -9,3 +9,9 @@ export class SecretsError extends Error {
     this.code = fault === "input" ? "22023" : "55000";
   }
 }
+
+export class NoKeyError extends SecretsError {
+  constructor() {
+    super("key", "This database has no secret key yet. It gets one when any Millrace service starts");
+  }
+}

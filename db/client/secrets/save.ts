@@ -1,7 +1,7 @@
 // Encrypts here, and leaves every decision about who may store what to the SQL functions.
 import { isJsonObject, parseIfJson } from "../exact-json.ts";
 import type { Functions } from "../generated.ts";
-import { SecretsError } from "./error.ts";
+import { NoKeyError, SecretsError } from "./error.ts";
 import type { Keyring, Place } from "./keyring.ts";
 import { MASK, replaceSensitive, sensitiveNames, sensitiveParts } from "./sensitive.ts";
 
@@ -50,7 +50,7 @@ interface Brief {
 
 function seal(keyring: Keyring, { keyId }: Brief, place: Place, text: string): string {
   if (keyId !== null) return keyring.seal(keyId, place, text);
-  throw new SecretsError("key", "This database has no secret key yet. Start a worker or the webserver once");
+  throw new NoKeyError();
 }
 
 function refuseMask(subject: string): never {

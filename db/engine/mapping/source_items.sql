@@ -23,7 +23,7 @@ begin
   else
     raise invalid_parameter_value using message = format(
       'Can''t map over the result of %s%s: it is %s, not a list',
-      to_json(task_id), ' at ' || nullif(array_to_string(path, '.'), ''), coalesce(left(list::text, 80), 'missing')
+      to_json(task_id), ' at ' || nullif(array_to_string(path, '.'), ''), coalesce(left(without_seals(list::jsonb)::text, 80), 'missing')
     );
   end if;
 end $$;

@@ -1,11 +1,12 @@
 // The context of one attempt or callback. Whatever costs time is made when it is first read.
 import { DateTime } from "luxon";
-import type { AttemptBrief, Host } from "../attempt.ts";
+import type { AttemptBrief, Host, Questions } from "../attempt.ts";
 import type { Context, PullOptions, RunRequest } from "../context.ts";
 import type { DagDefinition, Values } from "../definition.ts";
 import { encodeJson, preview, storableText } from "../json.ts";
 import { schemaOf } from "../params.ts";
 import { readMoment } from "../schedule/moments.ts";
+import type { Connection } from "../secrets.ts";
 import { ownerOf } from "../settings.ts";
 import { gathersNothing, type Plan } from "./plan.ts";
 import { render } from "./templates.ts";
@@ -54,6 +55,28 @@ async function readVariable(host: Host, key: string, fallback?: string): Promise
   throw new Error(
     `The variable "${key}" is not set. Set it with: millrace variables set ${key} VALUE, or give a fallback.`,
   );
+}
+
+export async function lookUpConnection(
+  host: Host,
+  connId: string,
+): Promise<Questions["connection"]["answer"]["connection"]> {
+  checkKey("A connection's id", connId);
+  return (await host.ask("connection", { key: connId })).connection;
+}
+
+async function readConnection(host: Host, connId: string): Promise<Connection> {
+  const found = await lookUpConnection(host, connId);
+  if (found) return { ...found, extra: JSON.parse(found.extra ?? "{}") as Values };
+  throw new Error(
+    `The connection "${connId}" is not defined. Add it with: millrace connections add ${connId} --conn-uri URI`,
+  );
+}
+
+async function maskSecret(host: Host, secret: unknown): Promise<void> {
+  if (typeof secret !== "string")
+    throw new TypeError(`maskSecret() takes text, not a value of type ${typeof secret}.`);
+  await host.ask("mask", { secret });
 }
 
 function push(session: Session, key: string, value: unknown): Promise<void> {
@@ -158,6 +181,8 @@ export function openSession(
       return Array.from(plan?.task.downstream.keys() ?? [], (task) => task.id);
     },
     variable: (key, fallback) => readVariable(host, key, fallback),
+    connection: (connId) => readConnection(host, connId),
+    maskSecret: (secret) => maskSecret(host, secret),
     xcomPush: (key, value) => push(session, key, value),
     xcomPull: (taskId, key, options) => pull(session, taskId, key, options) as Promise<never>,
     render: (template, language = "text") => render(session, template, language),

@@ -1,12 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { hasTemplate } from "../option-specs.ts";
 import type { TemplateScope, TemplateTarget } from "../templates/scope.ts";
-import { lookUpVariable, utc, type Session } from "./session.ts";
+import { lookUpConnection, lookUpVariable, utc, type Session } from "./session.ts";
 
 function scopeOf({ definition, plan, brief, host, context }: Session): TemplateScope {
   return {
     ...context,
     variable: (key) => lookUpVariable(host, key),
+    connection: (connId) => lookUpConnection(host, connId),
     async previousSuccess() {
       const { run } = await host.ask("previous_success", {});
       if (!run) return undefined;

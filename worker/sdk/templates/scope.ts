@@ -1,4 +1,5 @@
 import type { DateTime } from "luxon";
+import type { Questions } from "../attempt.ts";
 
 /** What one attempt of a task offers to its templates. Lookups run only when a template asks. */
 export interface TemplateScope {
@@ -18,6 +19,7 @@ export interface TemplateScope {
   params: Record<string, unknown>;
   conf: Record<string, unknown>;
   variable(key: string): Promise<string | undefined>;
+  connection(connId: string): Promise<Questions["connection"]["answer"]["connection"]>;
   /** Undefined when there is none. A mapped task gives its list unless `mapIndex` is given. */
   xcomPull(
     taskId: string,

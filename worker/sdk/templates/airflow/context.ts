@@ -35,6 +35,26 @@ function variables(scope: TemplateScope, decode: (text: string, key: string) => 
   );
 }
 
+function connections(scope: TemplateScope): Value {
+  const read = async (connId: string, fallback: Value): Promise<Value> => {
+    const found = await scope.connection(connId);
+    if (!found) return fallback;
+    const { connId: _id, connType, port, uri, ...texts } = found;
+    return object("connection", {
+      ...texts,
+      conn_id: connId,
+      conn_type: connType,
+      port: fromHost(port),
+      extra_dejson: loadJson(found.extra ?? "{}", `the extra of connection '${connId}'`),
+      get_uri: define("", () => uri),
+    });
+  };
+  const get = define("conn_id default_conn", (connId, fallback) => read(asText(connId), fallback ?? null));
+  return object("connections", (connId) =>
+    connId === "get" ? get : read(connId, new Undefined(`the connection '${connId}' does not exist`)),
+  );
+}
+
 function xcomPull(scope: TemplateScope): Callable {
   return define(
     "task_ids dag_id key include_prior_dates map_indexes default",
@@ -116,6 +136,7 @@ export function airflowNames(scope: TemplateScope): Names {
         value: variables(scope, (text) => text),
         json: variables(scope, (text, key) => loadJson(text, `the variable '${key}'`)),
       }),
+    conn: () => connections(scope),
     macros: () => MACROS,
     prev_data_interval_start_success: previous("dataIntervalStart"),
     prev_data_interval_end_success: previous("dataIntervalEnd"),

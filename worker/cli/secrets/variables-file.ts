@@ -1,0 +1,72 @@
+// Airflow's format: { "key": value } or { "key": { "value": ..., "description": "..." } }. A secret adds "is_secret".
+import { isJsonObject, parseIfJson } from "../../../db/client/exact-json.ts";
+import { saveVariable, type VariableChange } from "../../../db/client/secrets/index.ts";
+import { sensitiveNames, sensitiveParts } from "../../../db/client/secrets/sensitive.ts";
+import { withSession } from "../database/session.ts";
+import { count, remark, say } from "../terminal/streams.ts";
+import { importEntries } from "./entries-file.ts";
+import { readVariables, save, type Variable, writeExport } from "./store.ts";
+
+const WRAPPER_FIELDS = ["value", "description", "is_secret"];
+
+function toChange(key: string, entry: unknown): VariableChange {
+  const isWrapped =
+    isJsonObject(entry) &&
+    "value" in entry &&
+    Object.keys(entry).every((field) => WRAPPER_FIELDS.includes(field));
+  const { value, description, is_secret: isSecret = false } = isWrapped ? entry : { value: entry };
+  if (description != null && typeof description !== "string") throw new Error("its description must be text");
+  if (typeof isSecret !== "boolean") throw new Error("its is_secret must be true or false");
+  return {
+    key,
+    value: typeof value === "string" ? value : JSON.stringify(value, null, 2),
+    description: description ?? undefined,
+    isSecret,
+  };
+}
+
+/** JSON is written as JSON, as Airflow does, unless an import would then differ by more than its spacing. */
+function toEntry({ key, value: text, description, is_secret }: Variable, names: RegExp): unknown {
+  const parsed = parseIfJson(text);
+  const essence = (json: string): string => (/^[[{]/.test(json) ? json.replace(/\s/g, "") : json);
+  const isFaithful =
+    parsed !== undefined && typeof parsed !== "string" && essence(JSON.stringify(parsed)) === essence(text);
+  const value = isFaithful ? parsed : text;
+  const isMarked = is_secret && !names.test(key) && sensitiveParts(parsed, names).length === 0;
+  const needsWrapper = description !== null || isMarked || (isJsonObject(value) && "value" in value);
+  return needsWrapper
+    ? { description: description ?? undefined, is_secret: isMarked || undefined, value }
+    : value;
+}
+
+export async function exportVariables(file: string): Promise<void> {
+  const entries = await withSession(async (session) => {
+    const variables = await readVariables(session);
+    const [pattern = ""] = variables.some((variable) => variable.is_secret)
+      ? await session.column("select millrace_engine.sensitive_names()")
+      : [];
+    return variables.map((variable) => [variable.key, toEntry(variable, sensitiveNames(pattern))]);
+  });
+  await writeExport(
+    file,
+    JSON.stringify(Object.fromEntries(entries), null, 4),
+    count(entries.length, "variable"),
+  );
+}
+
+export async function importVariables(file: string, onExisting: string): Promise<void> {
+  const skipped: string[] = [];
+  const imported = await withSession(async (session) => {
+    const kept = new Set(
+      onExisting === "skip" ? await session.column("select key from millrace.variables") : [],
+    );
+    return importEntries(session, file, async (key, entry) => {
+      const change = { ...toChange(key, entry), mustExist: onExisting === "overwrite" ? undefined : false };
+      if (kept.has(key)) skipped.push(key);
+      else await save(session, saveVariable, change);
+      return !kept.has(key);
+    });
+  });
+  say(`Imported ${count(imported, "variable")}`);
+  if (skipped.length > 0) remark(`Skipped, since they exist: ${skipped.join(", ")}`);
+}

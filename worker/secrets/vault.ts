@@ -1,0 +1,121 @@
+// Finds variables and connections for tasks, in order: the backend's answer, the environment, the database.
+import { call } from "../../db/client/call.ts";
+import type { Db } from "../../db/client/connect.ts";
+import { describeError } from "../../db/client/errors.ts";
+import { parseIfJson } from "../../db/client/exact-json.ts";
+import {
+  type ConnectionFields,
+  connectionUri,
+  readConnection,
+} from "../../db/client/secrets/connection-formats.ts";
+import type { Keyring } from "../../db/client/secrets/keyring.ts";
+import { sensitiveNames, sensitiveParts } from "../../db/client/secrets/sensitive.ts";
+import { startKeyring } from "../../db/client/secrets/start.ts";
+import {
+  openConnection,
+  openVariable,
+  type StoredConnection,
+  type StoredVariable,
+} from "../../db/client/secrets/stored.ts";
+import type { Logger } from "../processes/log.ts";
+import type { Questions } from "../sdk/attempt.ts";
+import { fromEnvironment, isLookup } from "./environment.ts";
+import { openJson } from "./task-data.ts";
+
+export interface VaultOptions {
+  homeFolder: string;
+  log: Logger;
+  /** Where to find MILLRACE_VAR_*, MILLRACE_CONN_* and the backend's name. Default: the process's own. */
+  secretsEnvironment?: NodeJS.ProcessEnv;
+}
+
+/** Both are JSON text. */
+export type Ask = (name: keyof Questions, question: string) => Promise<string>;
+type Learn = (secret: string) => void;
+
+export interface Vault {
+  keyring: Keyring;
+  currentKeyId(): Promise<string>;
+  /** Answers any question in clear, and tells `learn` each secret that is in the answer. */
+  answer(name: keyof Questions, question: string, askDatabase: Ask, learn: Learn): Promise<string>;
+}
+
+interface Lookup<Stored> {
+  key: string;
+  /** From the backend. */
+  found?: string;
+  stored: () => Promise<Stored | null>;
+  learn: Learn;
+}
+
+function readFrom(source: string, key: string, text: string): ConnectionFields {
+  try {
+    return readConnection(text);
+  } catch (cause) {
+    throw new Error(`The connection "${key}" from ${source} can't be used: ${describeError(cause)}.`, {
+      cause,
+    });
+  }
+}
+
+export async function openVault(db: Db, options: VaultOptions): Promise<Vault> {
+  const { secretsEnvironment: environment = process.env } = options;
+  const keyring = await startKeyring(db, options);
+  const names = sensitiveNames(await call(db, "sensitive_names", {}));
+
+  async function variable({
+    key,
+    found,
+    stored,
+    learn,
+  }: Lookup<StoredVariable>): Promise<Questions["variable"]["answer"]> {
+    const outside = found ?? fromEnvironment(environment, "VAR", key)?.text;
+    const row = outside === undefined ? await stored() : null;
+    const value = row ? openVariable(keyring, row) : outside;
+    if (value === undefined || row?.sealed_value === null) return { value };
+
+    const document = parseIfJson(value);
+    const parts = sensitiveParts(document, names);
+    if (row || found !== undefined || names.test(key) || parts.length > 0) {
+      // Where no key says which parts are the secret, all are.
+      const all = (): string[] => sensitiveParts({ whole: document }, /^/);
+      [value, ...(names.test(key) || parts.length === 0 ? all() : parts)].forEach(learn);
+    }
+    return { value };
+  }
+
+  async function findConnection({
+    key,
+    found,
+    stored,
+  }: Lookup<StoredConnection>): Promise<ConnectionFields | null> {
+    if (found !== undefined) return readFrom("the secrets backend", key, found);
+    const set = fromEnvironment(environment, "CONN", key);
+    if (set) return readFrom(set.name, key, set.text);
+    const row = await stored();
+    return row && openConnection(keyring, row);
+  }
+
+  async function connection(lookup: Lookup<StoredConnection>): Promise<Questions["connection"]["answer"]> {
+    const fields = await findConnection(lookup);
+    if (!fields) return {};
+    [fields.password ?? "", ...sensitiveParts(parseIfJson(fields.extra ?? ""), names)].forEach(lookup.learn);
+    const { conn_type: connType, ...rest } = fields;
+    return { connection: { connId: lookup.key, connType, ...rest, uri: connectionUri(fields) } };
+  }
+
+  return {
+    keyring,
+    currentKeyId: () => call(db, "secret_key_id", {}),
+    async answer(name, question, askDatabase, learn) {
+      if (name === "mask") {
+        learn((JSON.parse(question) as Questions["mask"]["ask"]).secret);
+        return "{}";
+      }
+      if (!isLookup(name)) return openJson(await askDatabase(name, question), keyring, learn);
+      const stored = async (): Promise<never> => JSON.parse(await askDatabase(name, question)) as never;
+      const lookup = { ...(JSON.parse(question) as { key: string; found?: string }), stored, learn };
+      return JSON.stringify(await (name === "variable" ? variable(lookup) : connection(lookup)));
+    },
+  };
+}
