@@ -1,0 +1,48 @@
+import pg from "pg";
+import { describeError, isTransient } from "../../../../db/client/errors.ts";
+import { SecretsError } from "../../../../db/client/secrets/index.ts";
+
+export interface Mistake {
+  type: string;
+  loc: PropertyKey[];
+  msg: string;
+}
+
+/** An answer other than success. As in Airflow, a 422 lists the mistakes and the others have a sentence. */
+export class Refusal extends Error {
+  readonly status: number;
+  readonly detail: string | Mistake[];
+
+  constructor(status: number, detail: string | Mistake[]) {
+    super(typeof detail === "string" ? detail : detail.map(({ msg }) => msg).join(". "));
+    this.status = status;
+    this.detail = detail;
+  }
+}
+
+const statusesOfSqlStates: [RegExp, number][] = [
+  [/^28000/, 401],
+  [/^42501/, 403],
+  [/^P0002/, 404],
+  [/^(23505|55000|55006)/, 409],
+  [/^54/, 413],
+  [/^2[23]/, 400],
+];
+
+/** The driver has no class or code for a connection that ended or never came. */
+const isUnreachable = (error: unknown): boolean =>
+  error instanceof AggregateError ||
+  (error instanceof Error &&
+    ("syscall" in error ||
+      /^Connection terminated|connection error|trying to connect|^aborted$/.test(error.message)) &&
+    !(error instanceof pg.DatabaseError));
+
+/** Undefined for a fault of ours. */
+export function refusalFor(error: unknown): Refusal | undefined {
+  if (error instanceof Refusal) return error;
+  if (isUnreachable(error))
+    return new Refusal(503, "The database can't be reached, or is too busy. Try again.");
+  if (!(error instanceof pg.DatabaseError || error instanceof SecretsError)) return undefined;
+  const [, status] = statusesOfSqlStates.find(([states]) => states.test(error.code ?? "")) ?? [];
+  return status || isTransient(error) ? new Refusal(status ?? 503, describeError(error)) : undefined;
+}

@@ -1,0 +1,118 @@
+import { z } from "@hono/zod-openapi";
+import { sql } from "kysely";
+import { among, equals, filter, type Filters, pattern, range } from "../layer/filters.ts";
+import { integer, numeric, text } from "../layer/inputs.ts";
+import { one, type Resource } from "../layer/resource.ts";
+import {
+  batchRoute,
+  type Entry,
+  getRoute,
+  type Heading,
+  listRoute,
+  listWithin,
+  route,
+} from "../layer/route.ts";
+import { instances, ofRun, runAfter, taskStates, tries } from "../resources/runs.ts";
+import { runPath } from "./runs.ts";
+
+export const instancePath = `${runPath}/taskInstances/{task_id}` as const;
+export const mapIndex = { map_index: integer.default(-1) };
+
+const taskState = z
+  .enum([...taskStates, "none", "no_status"])
+  .nullable()
+  .transform((state) => (state === "none" || state === "no_status" ? null : state));
+
+const sharedFilters: Filters = {
+  ...range("run_after", ofRun(runAfter("r"))),
+  ...range("logical_date"),
+  ...range("start_date"),
+  ...range("end_date"),
+  ...range("duration", "date_part('epoch', x.duration)", numeric(z.number())),
+  state: among("x.state", taskState),
+  pool: among("x.pool"),
+  queue: among("x.queue"),
+  executor: among("null::text"),
+};
+
+const queryFilters: Filters = {
+  ...sharedFilters,
+  ...range("updated_at", `coalesce(x.end_date, x.start_date, ${ofRun("r.queued_at")})`),
+  version_number: among("x.dag_version", integer),
+  try_number: among("x.try_number", integer),
+  operator: among("x.operator"),
+  map_index: among("x.map_index", integer),
+};
+
+const inGroup = filter(
+  text,
+  (group) => sql`exists (
+    select from millrace.tasks t where (t.dag_id, t.dag_version, t.task_id) = (x.dag_id, x.dag_version, x.task_id)
+      and starts_with(t.group_id || '.', ${`${group}.`}))`,
+);
+
+/** For a path that leaves the map index to the query. */
+const getByQuery = (path: `/${string}`, of: Resource, heading: Heading): Entry =>
+  route(`GET ${path}`, {
+    ...heading,
+    query: mapIndex,
+    reply: of.schema,
+    run: ({ db, params, query }) => one(db, of, { ...params, ...query }),
+  });
+
+export const instanceRoutes = [
+  listRoute(
+    `${runPath}/taskInstances`,
+    instances,
+    { id: "get_task_instances", summary: "List the task instances of a run, or with ~, of many" },
+    {
+      task_id: equals("x.task_id"),
+      task_display_name_pattern: pattern("x.task_id"),
+      task_group_id: inGroup,
+      ...queryFilters,
+    },
+  ),
+  batchRoute(
+    `${runPath}/taskInstances/list`,
+    instances,
+    { id: "get_task_instances_batch", summary: "List task instances, with the filters in the body" },
+    {
+      dag_ids: among("x.dag_id"),
+      dag_run_ids: among("x.run_id"),
+      task_ids: among("x.task_id"),
+      ...sharedFilters,
+    },
+  ),
+  getByQuery(instancePath, instances, { id: "get_task_instance", summary: "Get a task instance" }),
+  listRoute(
+    `${instancePath}/listMapped`,
+    { ...instances, from: "(select * from millrace.task_instances where map_index >= 0)" },
+    { id: "get_mapped_task_instances", summary: "List the items of a mapped task" },
+    queryFilters,
+  ),
+  route(`GET ${instancePath}/tries`, {
+    id: "get_task_instance_tries",
+    summary: "List a task instance's tries",
+    query: mapIndex,
+    reply: tries.listSchema,
+    run: ({ db, params, query }) => listWithin(db, tries, { ...params, ...query }, {}, {}),
+  }),
+  getByQuery(`${instancePath}/tries/{task_try_number}`, tries, {
+    id: "get_task_instance_try_details",
+    summary: "Get a try",
+  }),
+  getRoute(`${instancePath}/{map_index}`, instances, {
+    id: "get_mapped_task_instance",
+    summary: "Get an item of a mapped task",
+  }),
+  route(`GET ${instancePath}/{map_index}/tries`, {
+    id: "get_mapped_task_instance_tries",
+    summary: "List an item's tries",
+    reply: tries.listSchema,
+    run: ({ db, params }) => listWithin(db, tries, params, {}, {}),
+  }),
+  getRoute(`${instancePath}/{map_index}/tries/{task_try_number}`, tries, {
+    id: "get_mapped_task_instance_try_details",
+    summary: "Get an item's try",
+  }),
+];
