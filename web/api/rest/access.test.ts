@@ -183,7 +183,7 @@ test("no parameter or body gives a 500", async () => {
       ...(operation.requestBody ? [["whole", ""]] : []),
     ];
     if (places.length === 0) return;
-    const cases = fc.sample(fc.tuple(fc.constantFrom(...places), escaped, oddJson), {
+    const cases = await fc.sample(fc.tuple(fc.constantFrom(...places), escaped, oddJson), {
       seed: seed + index,
       numRuns,
     });

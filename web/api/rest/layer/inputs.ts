@@ -56,7 +56,12 @@ function asNumber(given: unknown): unknown {
 
 export const numeric = <Schema extends z.ZodType<number>>(schema: Schema): z.ZodType<number> =>
   z.preprocess(asNumber, schema);
-export const integer = numeric(z.int32());
+export const integer = numeric(
+  z
+    .int()
+    .min(-(2 ** 31))
+    .max(2 ** 31 - 1),
+);
 export const serial = numeric(z.int().min(0));
 
 export const flag = z.preprocess((given) => {
