@@ -81,7 +81,7 @@ beforeAll(async () => {
     dag("homeless", { defaults: { queue: "homeless" } }, () => { task("t", () => 1)(); });`);
   const secrets = {
     MILLRACE_DATABASE_URL: installation.url,
-    MILLRACE_SECRET_KEY: "the-key",
+    MILLRACE_SECRET_KEY: "the-key".padEnd(32, "-"),
     PGPASSWORD: "the-password",
   };
   await Promise.all([

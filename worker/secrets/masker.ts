@@ -10,8 +10,12 @@ interface Scan {
   /** Merged where they overlap. */
   spans: { start: number; end: number }[];
   secrets: Set<string>;
-  /** Where a secret may have begun that the text ends too soon to show. */
-  undecided: number;
+}
+
+/** The pieces that start alike. */
+interface Family {
+  lengths: Set<number>;
+  secretsByPiece: Map<string, string>;
 }
 
 const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
@@ -44,8 +48,7 @@ function hide(
 /** The secrets that one process has been given. A search takes time by the text's length, not by their number. */
 export class Masker {
   readonly #secrets = new Set<string>();
-  /** Each piece and its secret, by the piece's first bytes. */
-  readonly #pieces = new Map<string, Map<string, string>>();
+  readonly #families = new Map<string, Family>();
   readonly #beginnings = new Set<string>();
   #firstPairs: Uint8Array | undefined;
   #pieceCount = 0;
@@ -65,7 +68,10 @@ export class Masker {
     this.#firstPairs ??= new Uint8Array(65_536);
     for (const piece of spellingsOf(secret).map(asBytes).flatMap(piecesOf)) {
       const start = piece.slice(0, SHORTEST_SECRET);
-      this.#pieces.set(start, (this.#pieces.get(start) ?? new Map<string, string>()).set(piece, secret));
+      const family: Family = this.#families.get(start) ?? { lengths: new Set(), secretsByPiece: new Map() };
+      this.#families.set(start, family);
+      family.lengths.add(piece.length);
+      family.secretsByPiece.set(piece, secret);
       for (let length = 1; length < SHORTEST_SECRET; length++) this.#beginnings.add(piece.slice(0, length));
       this.#firstPairs[pairAt(piece, 0)] = 1;
       this.#pieceCount++;
@@ -91,7 +97,7 @@ export class Masker {
     let masked = 0;
     const pass = (bytes: string, isLast: boolean): void => {
       const scan = this.#scan(bytes);
-      const until = isLast ? bytes.length : scan.undecided;
+      const until = isLast ? bytes.length : this.#undecidedFrom(bytes);
       const hidden = hide(bytes, scan, until, masked);
       held = bytes.slice(until);
       masked = hidden.masked;
@@ -104,29 +110,33 @@ export class Masker {
   }
 
   #scan(bytes: string): Scan {
-    const scan: Scan = { spans: [], secrets: new Set(), undecided: bytes.length };
+    const scan: Scan = { spans: [], secrets: new Set() };
     const firstPairs = this.#firstPairs;
-    for (let at = 0; firstPairs && at < bytes.length; at++) {
-      if (at + SHORTEST_SECRET > bytes.length) {
-        if (this.#beginnings.has(bytes.slice(at))) scan.undecided = Math.min(scan.undecided, at);
-      } else if (firstPairs[pairAt(bytes, at)]) {
-        this.#matchAt(bytes, at, scan);
-      }
-    }
-    return scan;
-  }
-
-  #matchAt(bytes: string, at: number, scan: Scan): void {
-    for (const [piece, secret] of this.#pieces.get(bytes.slice(at, at + SHORTEST_SECRET)) ?? []) {
-      const end = at + piece.length;
-      if (end > bytes.length) {
-        if (piece.startsWith(bytes.slice(at))) scan.undecided = Math.min(scan.undecided, at);
-      } else if (bytes.startsWith(piece, at)) {
+    for (let at = 0; firstPairs && at + SHORTEST_SECRET <= bytes.length; at++) {
+      const family =
+        firstPairs[pairAt(bytes, at)] && this.#families.get(bytes.slice(at, at + SHORTEST_SECRET));
+      if (!family) continue;
+      for (const length of family.lengths) {
+        const end = at + length;
+        const secret = end <= bytes.length && family.secretsByPiece.get(bytes.slice(at, end));
+        if (!secret) continue;
         const last = scan.spans.at(-1);
         if (last && at < last.end) last.end = Math.max(last.end, end);
         else scan.spans.push({ start: at, end });
         scan.secrets.add(secret);
       }
     }
+    return scan;
+  }
+
+  /** Where a secret may have begun that the text ends too soon to show. */
+  #undecidedFrom(bytes: string): number {
+    for (let at = Math.max(0, bytes.length - PIECE_BYTES); at < bytes.length; at++) {
+      const tail = bytes.slice(at);
+      const pieces = this.#families.get(tail.slice(0, SHORTEST_SECRET))?.secretsByPiece.keys();
+      if (this.#beginnings.has(tail)) return at;
+      for (const piece of pieces ?? []) if (piece !== tail && piece.startsWith(tail)) return at;
+    }
+    return bytes.length;
   }
 }

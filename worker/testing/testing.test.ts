@@ -27,6 +27,7 @@ dag("patient", { onSuccess: say("all done") }, () => {
   }, { retries: 2, retryDelay: { hours: 1 } })();
   waitSensor("wait", { timeToWait: { days: 400 } }).after(flaky);
 });
+dag("secretive", {}, () => { bash("use", { command: "echo {{ conn.db.host }} {{ conn.db.password }} {{ var.value.pin }}" }); });
 dag("in_vain", {}, () => { sensor("never", () => false)(); });
 dag("watcher", {}, () => { externalTaskSensor("watch", { externalDagId: "once" }); });
 dag("overdue", { runTimeout: { hours: 1 } }, () => { waitSensor("wait", { timeToWait: { days: 1 } }); });
@@ -162,6 +163,17 @@ test.each([
   ["sum", { logicalDate: "03/04/2022" }, "year first"],
 ])("%s with %j is refused", async (taskId, options, message) => {
   await expect(dags.runTask("parts", taskId, options)).rejects.toThrow(message);
+});
+
+test("a run gets the connections and secrets that it is given, and shows the secrets masked", async () => {
+  const options = {
+    connections: { db: "postgres://me:hunter2@there" },
+    variables: { pin: "8421" },
+    secretVariables: ["pin"],
+  };
+  expect(await dags.render("secretive", "use", options)).toEqual({ command: "echo there *** ***" });
+  expect(await dags.runTask("secretive", "use", options)).toMatchObject({ result: "there *** ***" });
+  expect((await dags.runTask("secretive", "use")).error).toContain("the connection 'db' does not exist");
 });
 
 test("rendering fills in what is known and describes what is not", async () => {

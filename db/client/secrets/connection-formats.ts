@@ -91,7 +91,8 @@ function fromObject(given: Record<string, unknown>): ConnectionFields {
     return refuse(`its ${field} must be text. Put it in quotes`);
   }
 
-  const type = text("conn_type") ?? refuse("it needs a conn_type, such as postgres or http");
+  const type =
+    text("conn_type")?.trim().toLowerCase() ?? refuse("it needs a conn_type, such as postgres or http");
   const port = text("port")?.trim();
   if (port && !(/^\d+$/.test(port) && Number(port) <= 65535))
     refuse("its port must be a number from 1 to 65535");

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes, randomUUID } from "node:crypto";
-import { linkSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { ensureHomeFolder, readIfPresent, remember } from "../cluster/home.ts";
 import { SecretsError } from "./error.ts";
@@ -110,7 +110,7 @@ export class Keyring {
 
   #read(): Map<string, Buffer> {
     if (this.#configured) return readKeys(this.#configured, "MILLRACE_SECRET_KEY");
-    return readKeys(readIfPresent(this.#file) ?? "", this.#file);
+    return readKeys(existsSync(this.#file) ? readFileSync(this.#file, "utf8") : "", this.#file);
   }
 
   /** Of several processes that start together, one writes the file, whole, and all read that. */

@@ -52,7 +52,7 @@ function parseYaml(text: string): unknown {
 function parseEnv(text: string): unknown {
   const entries = new Map<string, string>();
   for (const [index, line] of text
-    .split(/\r\n?|\n/)
+    .split("\n")
     .map((whole) => whole.trim())
     .entries()) {
     if (line === "" || line.startsWith("#")) continue;
@@ -68,7 +68,7 @@ export function readEntries(file: string): [name: string, value: unknown][] {
   try {
     const format = formatOf(file);
     if (!format) throw new Error("its name must end in .json, .yaml, .yml or .env");
-    const text = new TextDecoder("utf8", { fatal: true }).decode(readFileSync(file));
+    const text = new TextDecoder("utf8", { fatal: true }).decode(readFileSync(file)).replace(/\r\n?/g, "\n");
     if (text.includes("\0")) throw new Error("it seems to be saved as UTF-16. Save it as UTF-8");
     const content = { json: parseJson, yaml: parseYaml, env: parseEnv }[format](text);
     if (!isJsonObject(content)) throw new Error("it must hold names with their values");

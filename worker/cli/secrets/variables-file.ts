@@ -14,6 +14,11 @@ function toChange(key: string, entry: unknown): VariableChange {
     isJsonObject(entry) &&
     "value" in entry &&
     Object.keys(entry).every((field) => WRAPPER_FIELDS.includes(field));
+  if (!isWrapped && isJsonObject(entry) && "value" in entry && "description" in entry) {
+    throw new Error(
+      'it has other fields beside value and description. If they are all its value, put them in {"value": ...}',
+    );
+  }
   const { value, description, is_secret: isSecret = false } = isWrapped ? entry : { value: entry };
   if (description != null && typeof description !== "string") throw new Error("its description must be text");
   if (typeof isSecret !== "boolean") throw new Error("its is_secret must be true or false");
