@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { eventually } from "../../../worker/test-support/installation.ts";
 import { useWebserver } from "../../test-support/webserver.ts";
 import { operationsOf, send } from "./test-support/client.ts";
+import { expectAsRecorded } from "./test-support/recording.ts";
 
 const { millrace, web } = useWebserver();
 let token: string;
@@ -50,35 +51,12 @@ beforeAll(async () => {
 
 test("Airflow's recorded calls get its statuses, its fields and its values", async () => {
   const { cases } = JSON.parse(readFileSync(new URL("fixtures/rest-calls.json", import.meta.url), "utf8"));
-  /** Moments, ids and places of the recording, and what docs/rest.md lists as different. */
-  const differing = new RegExp(
-    `^(detail|id|pid|(host|unix)name|(relative_)?fileloc|file_token|last_parsed_time|latest_.*|(queued|created)_at|.*_when|timestamp|duration|run_after` +
-      `|last_scheduling_decision|triggered_by|triggering_user_name|max_active_tasks|operator(_name)?|class_ref|ui_.*|weight_rule` +
-      `|template_fields|params|rendered_fields|triggerer|dag_processor)$`,
-  );
-  function compare(actual: any, recorded: any, where: string) {
-    if (typeof recorded === "string" && /^\d{4}-.*T/.test(recorded)) {
-      return expect.soft(Date.parse(actual), where).toBe(Date.parse(recorded));
-    }
-    if (typeof recorded !== "object" || recorded === null) return expect.soft(actual, where).toBe(recorded);
-    if (Array.isArray(recorded)) expect(actual, where).toHaveLength(recorded.length);
-    for (const [name, value] of Object.entries(recorded)) {
-      expect(actual, where).toHaveProperty([name]);
-      const isOwn =
-        differing.test(name) ||
-        (/_date$/.test(name) && name !== "logical_date" && value !== null) ||
-        (name === "priority_weight" && "weight_rule" in recorded) ||
-        (name === "is_encrypted" && recorded.value !== "***") ||
-        (recorded.name === "default_pool" && value === 128);
-      if (!isOwn) compare(actual[name], value, `${where}.${name}`);
-    }
-  }
   for (const { method, path, body, anonymous, afterRunEnds, status, reply } of cases) {
     if (afterRunEnds) await millrace.ended({ dagId: "api_demo", runId: "from_api" });
     const request = `${method} ${path.replace("/api/v2", "")}`;
     const answer = await send(web.origin, anonymous ? undefined : token, request, body ?? undefined);
     expect(answer.status, `${request}: ${answer.text}`).toBe(status);
-    compare(answer.json ?? null, reply, request);
+    expectAsRecorded(answer.json ?? null, reply, request);
   }
 });
 
@@ -169,6 +147,7 @@ describe("task instances", () => {
     const request = "POST /dags/mapped/clearTaskInstances";
     expect(await listed(request, "map_index", clear)).toEqual([-1, 1]);
     expect(await millrace.state({ dagId: "mapped", runId: "cleared" })).toBe("success");
+    expect((await api(request, { ...clear, dag_run_id: "" })).status).toBe(422);
     await api(request, { ...clear, dry_run: false });
     const lines = (await api(`GET ${base}/wait?interval=0.05&result=double&result=last.sum`)).text
       .trim()

@@ -7,7 +7,7 @@ import type { WebContext } from "../../context.ts";
 import { actorOf } from "../../credentials.ts";
 import { Refusal } from "./errors.ts";
 import { parseBody, validate } from "./inputs.ts";
-import { type Key, paramsSchema } from "./paths.ts";
+import { paramsSchema } from "./paths.ts";
 import { column } from "./resource.ts";
 import type { Request as RouteRequest, Route } from "./route.ts";
 
@@ -61,7 +61,7 @@ export function answerWith(path: string, route: Route, context: WebContext, gate
     const early = await later((db) =>
       route.run({
         db,
-        params: validate("path", schemas.params, params) as Key,
+        params: validate("path", schemas.params, params),
         query: validate("query", schemas.query, queryOf(request.url)),
         body: route.body && bytes && validate("body", route.body, parseBody(bytes)),
         accept: incoming.headers.accept ?? "",

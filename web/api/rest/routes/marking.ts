@@ -34,7 +34,8 @@ const markBody = z.strictObject({
 const clearBody = z
   .strictObject({
     dry_run: flag.default(true),
-    dag_run_id: optional(text),
+    // Taken for "none given", a script's unset variable would clear every run.
+    dag_run_id: optional(text.min(1)),
     start_date: optional(moment),
     end_date: optional(moment),
     task_ids: optional(z.array(z.union([text, z.tuple([text, integer])])).min(1)),
