@@ -279,6 +279,6 @@ test("every function that changes something leaves an entry in the audit log", a
       "select action, username, door from millrace.audit_log order by audit_id desc limit 1",
     );
     await client.query("rollback");
-    expect(rows).toEqual([{ action: name, username: "admin", door: "rest" }]);
+    expect(rows).toEqual([{ action: name.replace("sealed_", ""), username: "admin", door: "rest" }]);
   }
 });

@@ -72,6 +72,13 @@ const cases: Record<string, { options?: object; before?: [string, object]; gives
   count_files: { gives: { results: { total: 22 } } },
   export_sales: { gives: { assetEvents: [expect.anything(), expect.anything()] } },
   greetings: { gives: { results: { hello: "Hello, world. It is 2021-02-27." } } },
+  export_orders: {
+    options: {
+      variables: { bucket: "archive" },
+      connections: { warehouse: "postgres://etl:p%40ss@db/shop" },
+    },
+    gives: { results: { announce: "etl exports to archive/db/shop, with ***" } },
+  },
   inbox: {
     options: { variables: { inbox_folder: join(project, "inbox") } },
     gives: { results: { "load[0]": "a.csv" } },
