@@ -1,6 +1,8 @@
 import path from "node:path";
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import jsxA11y from "eslint-plugin-jsx-a11y-x";
+import reactHooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
@@ -10,14 +12,18 @@ const TESTS = ["**/*.test.ts", "**/test-support/**", "*.config.ts"];
 const LAYERS = [
   ["db/", []],
   ["dags/", ["millrace"]],
-  ["web/", ["db/client/"]],
+  ["web/api/", ["db/client/"]],
+  ["web/data/", []],
+  ["web/ui/", ["web/data/"]],
+  ["web/features/", ["web/ui/", "web/data/"]],
+  ["web/app/", ["web/features/", "web/ui/"]],
   ["worker/sdk/", []],
   ["worker/operators/", ["worker/sdk/"]],
   ["worker/index.ts", ["worker/sdk/", "worker/operators/"]],
   ["worker/cli/scaffold/", ["millrace"]],
   ["worker/cli/", ["worker/", "db/", "web/api/"]],
   ["worker/", ["db/"]],
-  ["scripts/", ["worker/", "db/", "millrace"]],
+  ["scripts/", ["worker/", "db/", "web/api/", "millrace"]],
 ];
 
 function fromRoot(file) {
@@ -27,6 +33,7 @@ function fromRoot(file) {
 /** The project path that an import names, or undefined for a dependency. */
 function importTarget(importer, specifier) {
   if (/^millrace(\/|$)/.test(specifier)) return "millrace";
+  if (specifier.startsWith("@/")) return `web/${specifier.slice(2)}`;
   return specifier.startsWith(".") ? fromRoot(path.resolve(path.dirname(importer), specifier)) : undefined;
 }
 
@@ -56,18 +63,24 @@ const oneWayImports = {
 };
 
 export default defineConfig(
-  globalIgnores(["dist/", "**/.millrace/", "**/fixtures/"]),
+  globalIgnores([
+    "dist/",
+    "**/.millrace/",
+    "**/fixtures/",
+    "web/{.next,out}/",
+    "web/{next-env,data/schema}.d.ts",
+  ]),
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [tseslint.configs.recommended],
     rules: {
       "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
     },
   },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     ignores: TESTS,
     extends: [tseslint.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
@@ -81,6 +94,22 @@ export default defineConfig(
     ignores: TESTS,
     plugins: { millrace: { rules: { "one-way-imports": oneWayImports } } },
     rules: { "millrace/one-way-imports": "error", eqeqeq: ["error", "always", { null: "ignore" }] },
+  },
+  {
+    files: ["web/{app,data,features,ui}/**/*.{ts,tsx}"],
+    ignores: TESTS,
+    extends: [reactHooks.configs.flat.recommended, jsxA11y.configs.strict],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { name: "next/link", message: "Use @/ui/link.tsx, which doesn't prefetch every row of a table." },
+        {
+          name: "next/navigation",
+          importNames: ["useParams"],
+          message: "It gives placeholders. Use useRouteIds.",
+        },
+      ],
+    },
   },
   { files: TESTS, rules: { "@typescript-eslint/no-explicit-any": "off" } },
 );

@@ -18,7 +18,9 @@ export function isBuildCurrent() {
  */
 export async function build(compile) {
   const inputs = describeInputs();
-  rmSync(dist, { recursive: true, force: true });
+  // dist/console is a build of its own.
+  for (const name of [".inputs", "db", "worker", "web"])
+    rmSync(path.join(dist, name), { recursive: true, force: true });
   await compile();
   for (const file of shippedFiles().filter(isAsset)) cpSync(path.join(root, file), path.join(dist, file));
   writeFileSync(stampFile, inputs);

@@ -12,15 +12,29 @@ const SCRIPTS = {
   async start(args) {
     await setUp(node, ["scripts/ensure-postgres.ts", "--unless-configured"]);
     await buildIfStale();
+    await buildConsole("--optional");
     await supervise(node, [path.join(root, "scripts/launcher/millrace.js"), "standalone", ...args]);
   },
-  test: (args) => runWithPostgres("node_modules/.bin/vitest", ["run", ...args]),
+  test: (args) => runWithChromium("node_modules/.bin/vitest", ["run", ...args]),
+  screenshots: (args) => runWithChromium("scripts/screenshots/main.ts", args),
   bench: (args) => runWithPostgres("scripts/bench/main.ts", args),
   types: (args) => runWithPostgres("scripts/generate-types.ts", args),
-  build: () => build(compile),
-  prepare: buildIfStale,
-  typecheck: (args) => run("node_modules/.bin/tsc", args),
+  async build() {
+    await build(compile);
+    await buildConsole();
+  },
+  async prepare() {
+    await buildIfStale();
+    await buildConsole();
+  },
+  async typecheck(args) {
+    await run("node_modules/.bin/tsc", args);
+    await gqlTada("generate-output");
+    await run("node_modules/.bin/tsc", ["--project", "web", ...args]);
+    await gqlTada("check");
+  },
   async lint() {
+    await gqlTada("generate-output");
     await run("node_modules/.bin/eslint", ["--max-warnings=0", "."]);
     await run("node_modules/.bin/prettier", ["--check", "."]);
   },
@@ -64,6 +78,28 @@ function run(file, args) {
 async function runWithPostgres(file, args) {
   await setUp(node, ["scripts/ensure-postgres.ts"]);
   await run(file, args);
+}
+
+/**
+ * @param {string} file
+ * @param {string[]} args
+ */
+async function runWithChromium(file, args) {
+  await setUp(node, ["scripts/ensure-chromium.ts"]);
+  await runWithPostgres(file, args);
+}
+
+/** @param {string[]} args */
+function buildConsole(...args) {
+  return setUp(node, ["scripts/console/build.ts", ...args]);
+}
+
+/**
+ * Makes the console's types from the GraphQL schema, or checks its queries against it.
+ * @param {"generate-output" | "check"} command
+ */
+function gqlTada(command) {
+  return run("node_modules/.bin/gql.tada", [command, "--tsconfig", "web/tsconfig.json"]);
 }
 
 function compile() {

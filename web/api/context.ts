@@ -13,6 +13,8 @@ export interface WebOptions extends Pick<Settings, "homeFolder">, Partial<WebSet
   log: Logger;
   host: string;
   port: number;
+  /** A build of the console other than the package's own. */
+  consoleFolder?: string;
 }
 
 export interface WebContext extends WebOptions {

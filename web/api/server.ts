@@ -18,7 +18,8 @@ const routes: [paths: RegExp, load: (context: WebContext) => Promise<Mount>][] =
   ],
   [/^\/auth\//, async (context) => (await import("./auth/mount.ts")).mountAuth(context)],
   [/^\/graphql([/?]|$)/, async (context) => (await import("./graphql/mount.ts")).mountGraphql(context)],
-  // Add one line for each of /auth, /graphql and /api.
+  // Last, since it takes every other path.
+  [/^\//, async (context) => (await import("./console/mount.ts")).mountConsole(context)],
 ];
 
 export interface Webserver {

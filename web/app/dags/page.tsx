@@ -1,0 +1,1 @@
+export { DagListPage as default } from "@/features/dag-list/dag-list-page.tsx";

@@ -1,0 +1,32 @@
+import { defineMessages } from "@/ui/translate.ts";
+
+export const useT = defineMessages({
+  title: ["DAGs", "DAG"],
+  search: ["Search DAGs", "DAG を検索"],
+  tags: ["Tags", "タグ"],
+  owner: ["Owner", "オーナー"],
+  state: ["State", "状態"],
+  favourites: ["Favourites", "お気に入り"],
+  active: ["Active", "有効"],
+  paused: ["Paused", "一時停止中"],
+  failed: ["Failed in the last day", "24 時間以内に失敗"],
+  running: ["Running", "実行中"],
+  queued: ["Queued", "キュー待ち"],
+  broken: ["Import error", "読み込みエラー"],
+  removed: ["Removed", "ファイルなし"],
+  dag: ["DAG", "DAG"],
+  schedule: ["Schedule", "スケジュール"],
+  recentRuns: ["Recent runs", "最近の実行"],
+  lastRun: ["Last run", "前回の実行"],
+  nextRun: ["Next run", "次回の実行"],
+  actions: ["Actions", "操作"],
+  trigger: ["Trigger {dagId}", "{dagId} を実行"],
+  delete: ["Delete {dagId}", "{dagId} を削除"],
+  pause: ["Pause", "一時停止"],
+  unpause: ["Unpause", "再開"],
+  empty: ["No DAGs yet", "DAG はまだありません"],
+  emptyHint: [
+    "A DAG appears here as soon as its file is in the DAGs folder, if your roles let you see it.",
+    "DAG フォルダーにファイルを置くと、閲覧権限のある DAG がここに表示されます。",
+  ],
+});

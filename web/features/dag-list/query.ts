@@ -1,0 +1,93 @@
+import { useDebouncedValue } from "@mantine/hooks";
+import { parseAsArrayOf, parseAsBoolean, parseAsString, parseAsStringLiteral } from "nuqs";
+import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { type Query, useQuery } from "@/data/query.ts";
+import { type List, useList } from "@/ui/table/use-list.ts";
+import { useNow } from "@/ui/time.tsx";
+import { useFavourites } from "../dag-controls/favourites.tsx";
+
+const Dags = graphql(`
+  query Dags(
+    $filter: DagFilter
+    $orderBy: [DagOrderBy!]
+    $first: Int
+    $last: Int
+    $after: Cursor
+    $before: Cursor
+  ) {
+    dags(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
+      totalCount
+      pageInfo {
+        hasNextPage
+        hasPreviousPage
+        startCursor
+        endCursor
+      }
+      nodes {
+        dagId
+        description
+        isPaused
+        isRemoved
+        hasImportError
+        tags
+        owner
+        schedule
+        timezone
+        nextRunAt
+        runs(first: 14) {
+          nodes {
+            runId
+            state
+            queuedAt
+            startDate
+            duration
+          }
+        }
+      }
+    }
+  }
+`);
+
+type Result = ResultOf<typeof Dags>;
+type DagFilter = ReturnType<typeof graphql.scalar<"DagFilter">>;
+export type Dag = NonNullable<Result["dags"]>["nodes"][number];
+
+export const states = ["active", "paused", "failed", "running", "queued", "broken", "removed"] as const;
+const sorts = ["DAG_ID", "OWNER", "NEXT_RUN_AT"] as const;
+const filters = {
+  search: parseAsString.withDefault(""),
+  tags: parseAsArrayOf(parseAsString).withDefault([]),
+  owner: parseAsString,
+  state: parseAsStringLiteral(states),
+  favourites: parseAsBoolean.withDefault(false),
+};
+
+export type DagSort = (typeof sorts)[number];
+export type DagList = List<typeof filters, DagSort>;
+
+export function useDagList(): { list: DagList; query: Query<Result> } {
+  const list = useList({ filters, sorts, defaultOrder: "DAG_ID_ASC" });
+  const { tags, owner, state, favourites } = list.filters;
+  const [search] = useDebouncedValue(list.filters.search.trim(), 150);
+  const [favouriteIds] = useFavourites();
+  const dayAgo = new Date(useNow(60_000) - 86_400_000).toISOString();
+  const byState: Record<(typeof states)[number], DagFilter> = {
+    active: { isPaused: { equalTo: false }, isRemoved: { equalTo: false } },
+    paused: { isPaused: { equalTo: true } },
+    failed: { runs: { some: { state: { equalTo: "failed" }, endDate: { greaterThan: dayAgo } } } },
+    running: { runs: { some: { state: { equalTo: "running" } } } },
+    queued: { runs: { some: { state: { equalTo: "queued" } } } },
+    broken: { hasImportError: { equalTo: true } },
+    removed: { isRemoved: { equalTo: true } },
+  };
+  const filter: DagFilter = {
+    ...(search && {
+      or: [{ dagId: { includesInsensitive: search } }, { description: { includesInsensitive: search } }],
+    }),
+    ...(tags.length > 0 && { tags: { contains: tags } }),
+    ...(owner && { owner: { equalTo: owner } }),
+    ...(favourites && { dagId: { in: favouriteIds } }),
+    ...(state && byState[state]),
+  };
+  return { list, query: useQuery(Dags, { filter, ...list.page }) };
+}
