@@ -1,10 +1,10 @@
 // A small company's pipelines. demo.ts moves the start date to three weeks ago.
-import { asset, bash, chain, dag, fail, group, param, type Step, task, timeDeltaSensor } from "millrace";
+import { asset, bash, chain, dag, fail, group, param, type Task, task, timeDeltaSensor } from "millrace";
 
 const history = { startDate: "2000-01-01", catchup: true, maxActiveRuns: 4 } as const;
 const orders = asset("s3://warehouse/orders");
 
-function step(id: string, work: () => void = () => undefined): Step {
+function step(id: string, work: () => void = () => undefined): Task<void> {
   return task(id, () => {
     console.log(`Starting ${id}`);
     for (let batch = 1; batch <= 12; batch++)
