@@ -84,8 +84,8 @@ export class RunnerPool {
     const isFlowing = now - Math.max(this.#lastFreedAt, oldest.since) < patienceMs;
     if (isFlowing && now - oldest.since < longestWaitMs) return;
 
-    const starting = [...this.#runners].filter((runner) => !runner.isReady).length;
-    const wanted = Math.min(this.#waiting.length, availableParallelism()) - starting;
+    const soonFree = [...this.#runners].filter((runner) => runner.needsOnlyCpu).length;
+    const wanted = Math.min(this.#waiting.length, availableParallelism()) - soonFree;
     for (let added = 0; added < wanted; added++) {
       if (this.#runners.size < this.#size) this.#addRunner();
       // Idle runners beside waiting work: it needs a fresh one.

@@ -6,6 +6,10 @@ import { Masker } from "../secrets/masker.ts";
 /** How long a task has to act on its abort signal before it is killed. */
 export const abortGraceMs = 750;
 
+/** How long a runner is believed to need nothing but a core: while it imports a file, and after quick tasks. */
+const importPatienceMs = 1000;
+const quickPatienceMs = 50;
+
 const longestTimerMs = 2 ** 31 - 1;
 
 export interface Assignment {
@@ -48,6 +52,10 @@ export class Runner {
   /** The outcome of a runner that is being retired, held back until its processes are gone. */
   #lastOutcome: Outcome | undefined;
   #startOutput = "";
+  readonly #evaluatedFiles = new Set<string>();
+  /** How many of its last tasks were quick, as bits. One slow one may only have lost its turn on a core. */
+  #quickTasks = 0;
+  #needsOnlyCpuUntil = 0;
 
   constructor(settings: RunnerSettings, events: RunnerEvents) {
     this.#events = events;
@@ -63,9 +71,17 @@ export class Runner {
     });
   }
 
+  /** Whether it will soon be free if it gets a core, so that one more runner would only compete with it. */
+  get needsOnlyCpu(): boolean {
+    return !this.isReady || (this.assignment !== undefined && performance.now() < this.#needsOnlyCpuUntil);
+  }
+
   start(assignment: Assignment): void {
     this.assignment = assignment;
     this.lastCodeFile = assignment.work.version.codeFile;
+    if (this.#evaluatedFiles.has(this.lastCodeFile))
+      this.#expectEndWithin(this.#quickTasks ? quickPatienceMs : 0);
+    else this.#expectEndWithin(importPatienceMs);
     assignment.onStart?.(this.#masker);
     this.#send({ type: "work", work: assignment.work });
     if (assignment.timeLimit) this.#stopAfter(assignment.timeLimit.ms, assignment.timeLimit.reason);
@@ -83,6 +99,10 @@ export class Runner {
 
   kill(): void {
     this.#child.kill();
+  }
+
+  #expectEndWithin(ms: number): void {
+    this.#needsOnlyCpuUntil = performance.now() + ms;
   }
 
   #stopAfter(ms: number, reason: string): void {
@@ -104,6 +124,9 @@ export class Runner {
       this.#events.onIdle(this);
     } else if (!assignment) {
       return;
+    } else if (message.type === "evaluated") {
+      this.#evaluatedFiles.add(assignment.work.version.codeFile);
+      this.#expectEndWithin(0);
     } else if (message.type === "rendered") {
       assignment.onRendered?.(message.fields);
     } else if (message.type === "ask") {
@@ -112,6 +135,7 @@ export class Runner {
         (error: Error) => this.#send({ type: "answer", id: message.id, error: error.message }),
       );
     } else if (message.type === "done") {
+      this.#quickTasks = ((this.#quickTasks << 1) | Number(message.wasQuick)) & 0b111;
       afterPendingOutput(() =>
         this.#finished(assignment, message.outcome, message.isReusable && !this.#masker.isCrowded),
       );

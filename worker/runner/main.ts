@@ -18,6 +18,9 @@ interface EvaluatedFile {
   environment: Environment;
 }
 
+/** Too short to have waited for anything outside the process. */
+const quickTaskMs = 0.5;
+
 makeOutputSynchronous();
 const settings = JSON.parse(process.argv[2] ?? "") as RunnerSettings;
 const environments = keepEnvironment();
@@ -37,6 +40,7 @@ async function evaluate(version: UnpackedVersion): Promise<EvaluatedFile> {
     environment: environments.snapshot(),
   };
   files.set(version.codeFile, file);
+  send({ type: "evaluated" });
   return file;
 }
 
@@ -45,8 +49,8 @@ function failure(error: unknown): Outcome {
   return { state: "failed", error: String(error), mayRetry: true };
 }
 
-function finish(outcome: Outcome, isReusable: boolean): void {
-  if (host) send({ type: "done", outcome, isReusable });
+function finish(outcome: Outcome, isReusable: boolean, wasQuick = false): void {
+  if (host) send({ type: "done", outcome, isReusable, wasQuick });
   host = undefined;
 }
 
@@ -66,6 +70,7 @@ async function perform({ kind, version, brief: briefText }: Work): Promise<void>
 
   offspring.forget();
   const resourcesBefore = countResources();
+  const startedAt = performance.now();
   const outcome =
     kind === "attempt"
       ? await executeAttempt(definition, brief as AttemptBrief, ownHost)
@@ -76,7 +81,7 @@ async function perform({ kind, version, brief: briefText }: Work): Promise<void>
   await ownHost.end();
   const isSpoilt = (await hasStrays(resourcesBefore)) || offspring.remain() || hasGrownLarge();
   // Node reports an unhandled rejection after this tick, and it belongs to this attempt.
-  setImmediate(finish, outcome, !isSpoilt);
+  setImmediate(finish, outcome, !isSpoilt, performance.now() - startedAt < quickTaskMs);
 }
 
 function crash(error: unknown): void {

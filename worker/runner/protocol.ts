@@ -15,9 +15,10 @@ export type ToRunner =
 
 export type FromRunner =
   | { type: "ready" }
+  | { type: "evaluated" }
   | { type: "ask"; id: number; name: keyof Questions; question: string }
   | { type: "rendered"; fields: string }
-  | { type: "done"; outcome: Outcome; isReusable: boolean };
+  | { type: "done"; outcome: Outcome; isReusable: boolean; wasQuick: boolean };
 
 export interface RunnerSettings {
   projectFolder: string;
