@@ -354,6 +354,7 @@ export interface Database {
     outlets: string[] | null;
     owner: string | null;
     docs: unknown;
+    executor: string | null;
   };
   "millrace.tokens": {
     token_id: number | null;
@@ -403,6 +404,7 @@ export interface Database {
     ended_at: Date | null;
     drain_requested_at: Date | null;
     is_fresh: boolean | null;
+    executors: string[] | null;
   };
   "millrace.xcoms": {
     dag_id: string | null;
@@ -742,6 +744,7 @@ export interface Database {
     pid: number;
     slots: number | null;
     queues: string[] | null;
+    executors: string[] | null;
     job_pools: Generated<string[]>;
     epoch: Generated<number>;
     lease: Interval;
@@ -879,6 +882,7 @@ export interface Database {
     max_retry_delay: Interval | null;
     execution_timeout: Interval | null;
     needs_fresh_runner: Generated<boolean>;
+    pod: unknown;
     depends_on_past: Generated<boolean>;
     wait_for_downstream: Generated<boolean>;
     start_date: Date | null;
@@ -1503,6 +1507,7 @@ export interface Functions {
       lease_seconds: number | null;
       slots?: number | null;
       queues?: string[] | null;
+      executors?: string[] | null;
     };
     returns: number;
   };

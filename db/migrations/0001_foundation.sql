@@ -36,6 +36,7 @@ create table processes (
   slots integer,
   -- Null is every queue.
   queues text[],
+  executors text[],
   -- graphile-worker pool ids, whose jobs are unlocked when the lease ends.
   job_pools text[] not null default '{}',
   -- Raised after a lost reply, so that an exchange still on its way is refused.

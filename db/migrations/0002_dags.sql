@@ -131,6 +131,8 @@ create table tasks (
   max_retry_delay interval,
   execution_timeout interval,
   needs_fresh_runner boolean not null default false,
+  -- The executorConfig of a task that runs in a pod. Null for any other.
+  pod json,
   depends_on_past boolean not null default false,
   wait_for_downstream boolean not null default false,
   start_date timestamptz,

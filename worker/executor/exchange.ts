@@ -1,4 +1,5 @@
 import type pg from "pg";
+import type { ExecutorConfig } from "../sdk/options.ts";
 import { describeChunk } from "./log-buffer.ts";
 import { isResult, type Progress, type Report } from "./outbox.ts";
 
@@ -7,6 +8,8 @@ export interface Claim {
   runKey: number;
   versionKey: number;
   needsFreshRunner: boolean;
+  /** Set when the task runs in a pod. */
+  pod: ExecutorConfig | null;
   timeoutSeconds: number | null;
   /** A try that resumes has used some of its time, and some lines of its log. */
   timeLeftMs: number | null;

@@ -5,6 +5,7 @@ import { assertMigrated } from "../../db/client/migrator/status.ts";
 import type { Settings } from "../../db/client/settings.ts";
 import { Lease } from "../processes/lease.ts";
 import type { Logger } from "../processes/log.ts";
+import type { Executor } from "../sdk/options.ts";
 import { openVault, type Vault, type VaultOptions } from "../secrets/vault.ts";
 import { ClaimLoop } from "./claim-loop.ts";
 import { RunnerPool } from "./runner-pool.ts";
@@ -25,6 +26,8 @@ export interface WorkerOptions
   slots?: number;
   /** Absent: every queue. */
   queues?: string[];
+  /** Whose tasks it takes. Default: local. */
+  executors?: Executor[];
 }
 
 export interface Worker {
@@ -49,7 +52,7 @@ function vacuumAsClaimsGo(db: Db): (claimed: number) => void {
 }
 
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
-  const { url, log, queues, slots = defaultSlots } = options;
+  const { url, log, queues, executors, slots = defaultSlots } = options;
   let loop: ClaimLoop | undefined = undefined;
   let isUp = true;
   const drainRequest = Promise.withResolvers<void>();
@@ -60,6 +63,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     seconds: options.leaseSeconds,
     slots,
     queues,
+    executors,
     onLapse: () =>
       loop?.stopAttempts("The worker could not renew its lease in time, and killed its tasks", 0),
     onRegained: () => loop?.wake(),

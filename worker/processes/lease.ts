@@ -16,6 +16,7 @@ export interface LeaseOptions {
   seconds: number;
   slots?: number;
   queues?: string[];
+  executors?: string[];
   /** Others may take over this process's work from now on, so it must stop at once. */
   onLapse?(): void;
   onRegained?(): void;
@@ -48,6 +49,11 @@ export class Lease {
 
   get isHeld(): boolean {
     return performance.now() < this.#trustedUntil;
+  }
+
+  /** How long its work may go on if no renewal succeeds. */
+  get msLeft(): number {
+    return Math.max(0, this.#trustedUntil - performance.now());
   }
 
   async acquire(): Promise<void> {
@@ -91,10 +97,10 @@ export class Lease {
   }
 
   async #register(): Promise<void> {
-    const { role, seconds, slots, queues } = this.#options;
+    const { role, seconds, slots, queues, executors } = this.#options;
     const sentAt = performance.now();
     const identity = { role, hostname: hostname(), pid: process.pid, lease_seconds: seconds, slots, queues };
-    this.processKey = await call(this.#db, "register_process", identity);
+    this.processKey = await call(this.#db, "register_process", { ...identity, executors });
     this.#trustFrom(sentAt);
   }
 

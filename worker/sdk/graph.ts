@@ -71,6 +71,8 @@ export interface GraphTask {
   maxRetryDelayMs: number | null;
   executionTimeoutMs: number | null;
   needsFreshRunner: boolean;
+  /** The executorConfig of a task that runs in a pod. */
+  pod?: object;
   dependsOnPast: boolean;
   waitForDownstream: boolean;
   startDate: string | null;

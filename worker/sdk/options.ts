@@ -8,6 +8,17 @@ export type Span = DurationLikeObject | Duration;
 
 export type Callbacks<Given> = ((context: Given) => unknown) | readonly ((context: Given) => unknown)[];
 
+export type Executor = "local" | "kubernetes";
+
+/** Laid over the worker's pod template. It is stored in clear, so name Kubernetes Secrets and don't write their values. */
+export interface ExecutorConfig {
+  /** It must hold the same version of Millrace as the worker. */
+  image?: string;
+  resources?: { requests?: Record<string, string | number>; limits?: Record<string, string | number> };
+  /** Any part of a pod's manifest. The task's container is named "base". */
+  podOverride?: { metadata?: Record<string, unknown>; spec?: Record<string, unknown> };
+}
+
 /** What every task takes. Its own options come before its groups' and its DAG's `defaults`; null undoes a default. */
 export interface TaskOptions extends Docs {
   owner?: string;
@@ -41,6 +52,9 @@ export interface TaskOptions extends Docs {
   outlets?: readonly Asset[];
   /** "fresh" runs each try in a new process, so no module state is left from another task. */
   isolation?: "shared" | "fresh";
+  /** "kubernetes" runs each try in a pod of its own. Default: "local". */
+  executor?: Executor | null;
+  executorConfig?: ExecutorConfig | null;
   /** False drops the result. */
   doXcomPush?: boolean;
   /** Also pushes each field of the result as an XCom of its own. */

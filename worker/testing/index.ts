@@ -59,7 +59,7 @@ export async function loadDags(source?: string, { projectSecrets }: LoadOptions 
     stops.push(() => Promise.all([db.destroy(), pool.end(), evaluator.close()]));
 
     await pool.query(installClock);
-    const worker = await startWorker(settings);
+    const worker = await startWorker({ ...settings, executors: ["local", "kubernetes"] });
     stops.push(() => worker.stop(0));
     const loaded = await loadOnce({ ...settings, ...place, db });
     await pool.query(switchOffSchedules);

@@ -29,7 +29,8 @@ select
   t.sla,
   t.outlets,
   t.owner,
-  t.docs
+  t.docs,
+  case when t.pod is null then 'local' else 'kubernetes' end as executor
 from millrace_engine.tasks t
 join millrace_engine.dag_versions v on v.version_key = t.version_key
 join millrace_engine.dags d on d.dag_key = v.dag_key

@@ -15,7 +15,7 @@ begin
 
   insert into tasks (
     version_key, task_key, position, operator, trigger_rule, is_empty, priority, queue, pool, pool_slots, lane,
-    retries, retry_delay, retry_backoff, max_retry_delay, execution_timeout, needs_fresh_runner,
+    retries, retry_delay, retry_backoff, max_retry_delay, execution_timeout, needs_fresh_runner, pod,
     depends_on_past, wait_for_downstream, start_date, end_date, is_setup, is_teardown, decides_run,
     scope_key, expansion, input_keys, direct_count, required_count, callbacks, sla, outlets,
     max_active_tis_per_dag, max_active_tis_per_dagrun, group_id, owner, docs
@@ -24,10 +24,10 @@ begin
     version.version_key, (keys -> t."taskId")::integer, t.position, t.operator, t."triggerRule", t."isEmpty",
     t.priority, t.queue, t.pool, t."poolSlots",
     build_lane(
-      dag_id, t."taskId", t.queue, t.pool, t."poolSlots",
+      dag_id, t."taskId", t.queue, t.pod is not null, t.pool, t."poolSlots",
       version.max_active_tasks, t."maxActiveTisPerDag", t."maxActiveTisPerDagrun"),
     t.retries, t."retryDelayMs" * interval '1 ms', t."retryBackoff", t."maxRetryDelayMs" * interval '1 ms',
-    t."executionTimeoutMs" * interval '1 ms', t."needsFreshRunner",
+    t."executionTimeoutMs" * interval '1 ms', t."needsFreshRunner", t.pod,
     t."dependsOnPast", t."waitForDownstream", t."startDate", t."endDate", t."isSetup", t."isTeardown", t."decidesRun",
     (keys -> t."scopeId")::integer, t.expansion, array(select (keys -> id)::integer from unnest(t."inputIds") id),
     t."directCount", t."requiredCount", t.callbacks, t."slaMs" * interval '1 ms', t.outlets,
@@ -40,7 +40,7 @@ begin
     "executionTimeoutMs" float8, "needsFreshRunner" boolean, "dependsOnPast" boolean, "waitForDownstream" boolean,
     "startDate" timestamptz, "endDate" timestamptz, "isSetup" boolean, "isTeardown" boolean, "decidesRun" boolean,
     "scopeId" text, expansion json, "inputIds" text[], "directCount" integer, "requiredCount" integer,
-    callbacks text[], "slaMs" float8, outlets text[], "groupId" text, owner text, docs jsonb
+    callbacks text[], "slaMs" float8, outlets text[], "groupId" text, owner text, docs jsonb, pod json
   );
 
   insert into edges (version_key, upstream_key, downstream_key, is_direct, is_required, is_setup, is_per_item, label)

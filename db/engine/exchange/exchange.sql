@@ -19,7 +19,8 @@ declare
   changed_something boolean := results is not null;
 begin
   perform pg_advisory_xact_lock(lock_id('worker'), worker_key);
-  select p.queues, array(select a.token from attempts a where a.process_key = worker_key and a.is_revoked) as revoked
+  select p.queues, p.executors,
+    array(select a.token from attempts a where a.process_key = worker_key and a.is_revoked) as revoked
   into worker
   from processes p where p.process_key = worker_key and p.epoch = exchange.epoch and p.state = 'alive';
   if not found then
@@ -43,7 +44,7 @@ begin
     call_again := has_dag_requests();
   end if;
 
-  found_lanes := find_open_lanes(worker.queues, lane_cursor);
+  found_lanes := find_open_lanes(worker.queues, worker.executors, lane_cursor);
   -- A call that can't claim locks no limit and keeps its place, or the same lanes could miss their turn every time.
   next_cursor := case when free_slots = 0 then lane_cursor else found_lanes.resume_at end;
   if free_slots = 0 then

@@ -27,7 +27,7 @@ begin
   select json_agg(claim) into claims
   from (
     select s.token, s.run_key as "runKey", s.version_key as "versionKey", t.needs_fresh_runner as "needsFreshRunner",
-      date_part('epoch', s.start_date + t.execution_timeout - moment) * 1000 as "timeLeftMs",
+      t.pod, date_part('epoch', s.start_date + t.execution_timeout - moment) * 1000 as "timeLeftMs",
       date_part('epoch', t.execution_timeout) as "timeoutSeconds",
       case when s.resume is null then 1 else next_log_line(s.run_key, s.task_key, s.map_index, s.try_number) end
         as "firstLine",

@@ -2,12 +2,13 @@
 -- Sorted, lanes form a tree, so the claim steps over everything behind a full limit at once.
 -- A partition of -1 stands for the run: see lane_in_run(). Also stores the caps, which workers only read.
 create or replace function millrace_engine.build_lane(
-  dag_id text, task_id text, queue text, pool text, pool_slots integer,
+  dag_id text, task_id text, queue text, is_in_pod boolean, pool text, pool_slots integer,
   dag_cap integer, task_cap integer, task_in_run_cap integer
 ) returns integer[]
 language plpgsql as $$
 declare
-  lane integer[] := array[limit_key_of('queue', queue), limit_key_of('pool', pool), 0, pool_slots];
+  lane integer[] := array[
+    limit_key_of('queue', queue) + is_in_pod::integer * pod_lane_bit(), limit_key_of('pool', pool), 0, pool_slots];
   task_name text := json_build_array(dag_id, task_id);
   cap record;
 begin

@@ -1,8 +1,8 @@
 -- Walks the ready index from lane to lane, after `start`, for up to 64 that have rows and room.
--- A full limit, or a queue that this worker doesn't serve, is stepped over with every lane behind it.
+-- A full limit, or a queue or executor that this worker doesn't serve, is stepped over with every lane behind it.
 -- `resume_at` is where to go on next time, if it stopped early. Takes no lock, so the room is only a forecast.
 create or replace function millrace_engine.find_open_lanes(
-  queues text[], start integer[],
+  queues text[], executors text[], start integer[],
   out lanes open_lane[], out is_limited boolean, out passed_some boolean, out resume_at integer[]
 )
 language plpgsql as $$
@@ -19,7 +19,9 @@ begin
   passed_some := false;
   loop
     select q.lane,
-      queues is null or (select l.name from limits l where l.limit_key = q.lane[1]) = any (queues) as is_served,
+      executor_of_lane(q.lane) = any (executors) and (
+        queues is null or (select l.name from limits l where l.limit_key = q.lane[1] % pod_lane_bit()) = any (queues)
+      ) as is_served,
       array(
         select (select l.capacity from limits l where l.limit_key = q.lane[i])
         from generate_series(2, cardinality(q.lane), 3) i

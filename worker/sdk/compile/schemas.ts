@@ -2,11 +2,11 @@
 import { z } from "zod";
 import { durationFault, toMilliseconds } from "../durations.ts";
 import type { TriggerRule } from "../graph.ts";
-import { formatPath, isPlainObject, preview, storableText } from "../json.ts";
-import type { OptionSpec } from "../option-specs.ts";
-import type { DagOptions, GroupOptions, Span, TaskOptions } from "../options.ts";
+import { encodeJson, formatPath, isPlainObject, preview, storableText } from "../json.ts";
+import { hasTemplate, type OptionSpec } from "../option-specs.ts";
+import type { DagOptions, ExecutorConfig, GroupOptions, Span, TaskOptions } from "../options.ts";
 import type { ParamSchema } from "../params.ts";
-import { describeSource, sourceOf } from "../references.ts";
+import { describeSource, mapLeaves, sourceOf } from "../references.ts";
 import { nameFault, unknownOptionFault, type KnownOptions } from "./names.ts";
 
 export const LARGEST_INTEGER = 2 ** 31 - 1;
@@ -70,6 +70,27 @@ function isZero(value: unknown): boolean {
   return durationFault(value) === undefined && toMilliseconds(value as Span) === 0;
 }
 
+const EXECUTOR_CONFIG_SHAPE = { image: name, resources: object, podOverride: object } satisfies Record<
+  keyof ExecutorConfig,
+  z.ZodType
+>;
+
+function executorConfigFault(config: unknown): string | undefined {
+  try {
+    check(config as object, EXECUTOR_CONFIG_SHAPE);
+    mapLeaves(config, (leaf, path) => {
+      if (!sourceOf(leaf) && !hasTemplate(leaf)) return leaf;
+      throw new Error(
+        `${path.join(".")} is fixed when the DAG loads, so it can't be a template or a reference.`,
+      );
+    });
+    encodeJson(config, "it");
+    return undefined;
+  } catch (error) {
+    return `is wrong: ${(error as Error).message.replace(/\.$/, "")}`;
+  }
+}
+
 const TASK_SHAPE = {
   ...docs,
   owner: name,
@@ -96,6 +117,8 @@ const TASK_SHAPE = {
     expecting('a list such as [asset("orders")]'),
   ),
   isolation: oneOf(["shared", "fresh"]),
+  executor: oneOf(["local", "kubernetes"]),
+  executorConfig: object.pipe(faultless(executorConfigFault)),
   doXcomPush: flag,
   multipleOutputs: flag,
   sla: duration,

@@ -44,6 +44,8 @@ export function checkTask(task: TaskNode): void {
   const settings = settingsOf(task);
   if (settings.params) checkTaskParams(settings.params);
   checkRole(task, settings);
+  if (task.options.executorConfig && settings.executor !== "kubernetes")
+    throw new Error('its executorConfig would do nothing without executor: "kubernetes".');
   checkInputs(task);
   for (const [next, label] of task.downstream) {
     if (label !== null && storableText(label) !== label) {
@@ -96,6 +98,7 @@ export function compileTask(task: TaskNode, placement: Placement, zone: string):
     maxRetryDelayMs: millisecondsOf(settings.maxRetryDelay),
     executionTimeoutMs: millisecondsOf(settings.executionTimeout),
     needsFreshRunner: settings.isolation === "fresh",
+    ...(settings.executor === "kubernetes" && { pod: settings.executorConfig ?? {} }),
     dependsOnPast: Boolean(settings.dependsOnPast || settings.waitForDownstream),
     waitForDownstream: settings.waitForDownstream ?? false,
     ...datesOf(task, settings, zone),
