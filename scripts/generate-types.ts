@@ -6,7 +6,6 @@ import { startLocalCluster } from "../db/client/cluster/index.ts";
 import { connect, createPool } from "../db/client/connect.ts";
 import { describeTypes } from "../db/client/describe-types.ts";
 import { migrate } from "../db/client/migrator/migrate.ts";
-// eslint-disable-next-line millrace/one-way-imports -- The snapshot comes from the same migrated database.
 import { describeSchema, snapshotFile } from "../web/api/graphql/schema/build.ts";
 
 async function writeFormatted(filepath: string, text: string): Promise<void> {

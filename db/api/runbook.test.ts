@@ -195,8 +195,8 @@ test("old runs are counted and cleaned, over several batches", async () => {
   const [sizes, count, clean] = section("Clean old history");
   await millrace.rows(`
     update millrace_engine.runs set logical_date = '2020-01-01', end_date = '2020-01-02' where run_id = 'nightly';
-    insert into millrace_engine.runs (dag_key, version_key, run_type, state, logical_date, queued_at, end_date, run_id, conf)
-    select dag_key, version_key, run_type, state, logical_date, queued_at, end_date, 'old' || n, conf
+    insert into millrace_engine.runs (dag_key, version_key, run_type, state, logical_date, queued_at, end_date, dag_id, run_id, conf)
+    select dag_key, version_key, run_type, state, logical_date, queued_at, end_date, dag_id, 'old' || n, conf
     from millrace_engine.runs, generate_series(1, 10000) n where run_id = 'nightly'`);
   expect(await sizes()).toContainEqual({ holds: "runs", size: expect.stringMatching(/^\d+ [kM]B$/) });
   expect(await count()).toContainEqual({ kind: "runs", total: "10001" });

@@ -134,6 +134,8 @@ export interface Database {
     error: string | null;
     note: string | null;
     run_number: string | null;
+    triggered_by: string | null;
+    triggering_user: string | null;
   };
   "millrace.dag_sources": {
     dag_id: string | null;
@@ -185,6 +187,9 @@ export interface Database {
     next_data_interval_end: Date | null;
     asset_condition: unknown;
     has_task_limits: boolean | null;
+    last_run_id: string | null;
+    last_run_state: string | null;
+    last_run_at: Date | null;
   };
   "millrace.health": {
     problem: string | null;
@@ -786,8 +791,11 @@ export interface Database {
     queued_at: Date;
     start_date: Date | null;
     end_date: Date | null;
+    dag_id: string;
     run_id: string;
     conf: unknown;
+    triggered_by: string | null;
+    triggering_user: string | null;
     error: string | null;
     state_name: Generated<string>;
   };

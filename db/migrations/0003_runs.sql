@@ -24,8 +24,13 @@ create table runs (
   queued_at timestamptz not null,
   start_date timestamptz,
   end_date timestamptz,
+  -- Repeated from dags, since PostgreSQL can't keep an index's order through a join, even to one row.
+  dag_id text not null,
   run_id text not null,
   conf jsonb not null,
+  -- The door and the user, for a manual run.
+  triggered_by text,
+  triggering_user text,
   -- Why it failed, when no task did: cancelled or timed out.
   error text,
   unique (dag_key, run_id),

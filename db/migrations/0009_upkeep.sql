@@ -24,3 +24,8 @@ alter table runs add column state_name text not null generated always as (
 
 create index unsuccessful_runs on runs (state_name, logical_date) where state_name <> 'success';
 create index latest_runs on runs (logical_date);
+-- For dag_runs. As with runs_in_order, the condition keeps them from queries that name no DAG.
+create index latest_runs_of_dag on runs (dag_id, logical_date, run_key) where dag_id is not null;
+create unique index runs_by_name on runs (dag_id, run_id) where dag_id is not null;
+-- Where one DAG has nearly all runs, the measured count would send a search for another's through latest_runs.
+alter table runs alter dag_id set (n_distinct = 100);

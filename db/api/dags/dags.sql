@@ -29,7 +29,11 @@ select
   (
     select bool_or(coalesce(t.max_active_tis_per_dag, t.max_active_tis_per_dagrun) is not null)
     from millrace_engine.tasks t where t.version_key = d.version_key
-  ) is true as has_task_limits
+  ) is true as has_task_limits,
+  -- Not one join, which would be made even when none of these is asked for.
+  (select r.run_id from millrace_engine.runs r where r.dag_id = d.dag_id order by r.logical_date desc, r.run_key desc limit 1) as last_run_id,
+  (select r.state_name from millrace_engine.runs r where r.dag_id = d.dag_id order by r.logical_date desc, r.run_key desc limit 1) as last_run_state,
+  (select coalesce(r.start_date, r.queued_at) from millrace_engine.runs r where r.dag_id = d.dag_id order by r.logical_date desc, r.run_key desc limit 1) as last_run_at
 from millrace_engine.dags d
 join millrace_engine.dag_versions v on v.version_key = d.version_key
 left join lateral (
@@ -51,3 +55,5 @@ comment on column millrace.dags.next_logical_date is 'The logical date of its ne
 comment on column millrace.dags.asset_condition is 'The assets that it is scheduled on: a URI, or all or any of a list of conditions.';
 comment on column millrace.dags.has_task_limits is 'One of its tasks limits how many of its instances run at once.';
 comment on column millrace.dags.max_active_tasks is 'Across its runs. Null is unlimited.';
+comment on column millrace.dags.last_run_id is 'Its run with the latest logical date. Null if it has none.';
+comment on column millrace.dags.last_run_at is 'When that run started, or was queued if it has yet to.';

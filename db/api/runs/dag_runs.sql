@@ -1,11 +1,11 @@
 -- Subqueries stand in for some joins: PostgreSQL reorders at most eight tables, and people join this to other views.
 create or replace view millrace.dag_runs as
-select d.dag_id, r.run_id, r.run_type::text, r.state_name as state, r.logical_date, r.data_interval_start, r.data_interval_end,
+select r.dag_id, r.run_id, r.run_type::text, r.state_name as state, r.logical_date, r.data_interval_start, r.data_interval_end,
   without_seals(r.conf) as conf, v.version_number as dag_version, r.start_date, r.end_date, r.queued_at, r.end_date - r.start_date as duration,
   r.unfinished as unfinished_tasks, r.backfill_key as backfill_id, r.error,
-  (select o.note from notes o where (o.run_key, o.task_key, o.map_index) = (r.run_key, 0, -1)) as note, r.run_key as run_number
+  (select o.note from notes o where (o.run_key, o.task_key, o.map_index) = (r.run_key, 0, -1)) as note, r.run_key as run_number,
+  r.triggered_by, r.triggering_user
 from runs r
-join dags d on d.dag_key = r.dag_key
 left join dag_versions v on v.version_key = r.version_key;
 
 comment on view millrace.dag_runs is 'Every run of every DAG.';
@@ -18,3 +18,5 @@ comment on column millrace.dag_runs.logical_date is 'The date that the run is fo
 comment on column millrace.dag_runs.data_interval_start is 'Null, as is the end, until a scheduler has worked out a manual run''s interval.';
 comment on column millrace.dag_runs.conf is 'What it was triggered with, which overrides the DAG''s params.';
 comment on column millrace.dag_runs.unfinished_tasks is 'How many of its task instances have yet to end.';
+comment on column millrace.dag_runs.triggered_by is 'The door of a manual run: sql, cli, graphql, rest, console or task.';
+comment on column millrace.dag_runs.triggering_user is 'Who triggered a manual run. Null for a task, and for the database''s owner.';

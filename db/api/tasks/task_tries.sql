@@ -1,20 +1,19 @@
 create or replace view millrace.task_tries as
-select d.dag_id, r.run_id, n.task_id, try.map_index, try.state::text, try.try_number,
+select r.dag_id, r.run_id, n.task_id, try.map_index, try.state::text, try.try_number,
   t.pool, try.start_date, try.end_date, try.error, try.end_date - try.start_date as duration,
   v.version_number as dag_version, try.process_key as worker_id, p.hostname, f.fields::jsonb as rendered_fields,
   r.run_key as run_number
 from runs r
--- Lateral, since a join would read every try to find those of one run.
+join task_names n on n.dag_key = r.dag_key
+-- Lateral, since a join would read every try to find those of one run, and the whole run to find those of one task.
 cross join lateral (
   select run_key, task_key, map_index, try_number, version_key, process_key, start_date, end_date, error, state
-  from past_tries where run_key = r.run_key
+  from past_tries where run_key = r.run_key and task_key = n.task_key
   union all
   select run_key, task_key, map_index, try_number, version_key, process_key, start_date, end_date, error,
     case state when 'up_for_retry' then 'failed' else state end
-  from task_instances where run_key = r.run_key and process_key is not null
+  from task_instances where run_key = r.run_key and task_key = n.task_key and process_key is not null
 ) try
-join dags d on d.dag_key = r.dag_key
-join task_names n on n.task_key = try.task_key and n.dag_key = d.dag_key
 left join tasks t on t.version_key = try.version_key and t.task_key = try.task_key
 left join dag_versions v on v.version_key = try.version_key
 left join processes p on p.process_key = try.process_key

@@ -6,12 +6,10 @@ create or replace function millrace_engine.audit(
 ) returns void
 language plpgsql as $$
 #variable_conflict use_variable
-declare
-  caller integer := caller_key();
 begin
   insert into audit_events (logged_at, username, database_login, door, action, dag_id, run_id, task_id, subject, details)
   values (
-    current_moment(), coalesce(username, (select u.username from users u where u.user_key = caller)), session_user,
+    current_moment(), coalesce(username, caller_name()), session_user,
     caller_door(), action, dag_id, run_id, task_id, subject, jsonb_strip_nulls(details)
   );
 end $$;

@@ -12,10 +12,10 @@ declare
   new_key bigint;
   task_count integer;
 begin
-  select v.version_key, v.has_slas,
+  select d.dag_id, v.version_key, v.has_slas,
     (select count(*) from tasks t where t.version_key = v.version_key) as task_count
   into strict version
-  from dag_versions v where v.version_key = (select d.version_key from dags d where d.dag_key = dag_key);
+  from dags d join dag_versions v on v.version_key = d.version_key where d.dag_key = dag_key;
 
   conf := coalesce(conf, '{}');
   if conf <> '{}' then
@@ -25,10 +25,11 @@ begin
 
   insert into runs as r (
     dag_key, version_key, backfill_key, unfinished, run_type, logical_date,
-    data_interval_start, data_interval_end, queued_at, run_id, conf
+    data_interval_start, data_interval_end, queued_at, dag_id, run_id, conf, triggered_by, triggering_user
   ) values (
     dag_key, version.version_key, backfill_key, version.task_count, run_type, logical_date,
-    interval_start, interval_end, current_moment(), run_id, conf
+    interval_start, interval_end, current_moment(), version.dag_id, run_id, conf,
+    case run_type when 'manual' then caller_door() end, case run_type when 'manual' then caller_name() end
   )
   on conflict do nothing
   returning r.run_key into new_key;

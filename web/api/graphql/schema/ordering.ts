@@ -32,14 +32,6 @@ function breakTies(query: PgSelectQueryBuilder): void {
   query.setOrderIsUnique();
 }
 
-/**
- * Sorts first by something that is the same in every row, but that no index has. Otherwise PostgreSQL looks for a
- * DAG's latest runs by walking all runs by date, which for a DAG with few of them is the whole history.
- */
-function stayInOneDag(query: PgSelectQueryBuilder): void {
-  query.orderBy({ fragment: sql`length(${query.alias}.dag_id)`, codec: TYPES.int, direction: "DESC" });
-}
-
 export const ordering: GraphileConfig.Plugin = {
   name: "MillraceOrderingPlugin",
   after: ["PgOrderAllAttributesPlugin", "PgConnectionArgOrderByDefaultValuePlugin"],
@@ -63,11 +55,7 @@ export const ordering: GraphileConfig.Plugin = {
         }
         return values;
       },
-      GraphQLObjectType_fields_field_args_arg(
-        arg,
-        _build,
-        { Self, scope: { argName, pgFieldResource: view } },
-      ) {
+      GraphQLObjectType_fields_field_args_arg(arg, _build, { scope: { argName, pgFieldResource: view } }) {
         if (argName !== "orderBy" || !view) return arg;
         const orders = getNamedType(arg.type) as GraphQLEnumType;
         const usual = view.extensions?.tags?.defaultOrder;
@@ -78,7 +66,6 @@ export const ordering: GraphileConfig.Plugin = {
           }),
           applyPlan($parent, $connection: ConnectionStep<unknown>, value, info) {
             const $select = $connection.getSubplan() as PgSelectStep;
-            if (Self.name !== "Query" && view.name === "dag_runs") $select.apply(constant(stayInOneDag));
             arg.applyPlan?.($parent, $connection, value, info);
             if ((view.uniques as unknown[]).length === 0) $select.apply(constant(breakTies));
           },

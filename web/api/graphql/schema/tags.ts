@@ -46,7 +46,11 @@ export const views: Record<string, ViewTags> = {
   dags: {
     key: "dag_id",
     notNull: "is_paused,tags,is_removed,dag_version,has_import_error,created_at,changed_at",
-    parents: { version: { view: "dag_versions" }, importError: { view: "import_errors", back: "dags" } },
+    parents: {
+      version: { view: "dag_versions" },
+      importError: { view: "import_errors", back: "dags" },
+      lastRun: { view: "dag_runs", from: "dag_id,last_run_id" },
+    },
   },
   dag_versions: {
     key: version,

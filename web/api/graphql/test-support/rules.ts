@@ -6,7 +6,7 @@ export const lists: Record<string, [Least, lookUp?: string, relations?: string]>
   dags: [
     "limited",
     "dag",
-    "assetTriggers auditLog backfills importError missedIntervals runs scheduleErrors sources taskEdges taskInstances tasks upcomingRuns version versions",
+    "assetTriggers auditLog backfills importError lastRun missedIntervals runs scheduleErrors sources taskEdges taskInstances tasks upcomingRuns version versions",
   ],
   dagVersions: ["limited", "dagVersion", "dag runs sources taskEdges tasks"],
   dagSources: ["limited", "dagSource", "version"],

@@ -61,9 +61,6 @@ export const versions = resource({
 
 const owners = "coalesce(regexp_split_to_array(x.owner, '\\s*,\\s*'), '{}')";
 
-export const ofLastRun = (column: string): string =>
-  `(select r.${column} from millrace.dag_runs r where r.dag_id = x.dag_id order by r.logical_date desc, r.queued_at desc limit 1)`;
-
 const dagFields: Fields = {
   ...ofDag,
   is_paused: bool("x.is_paused"),
@@ -100,10 +97,10 @@ export const dags = resource({
   order: "x.dag_id",
   orderings: {
     next_dagrun: "x.next_logical_date",
-    state: ofLastRun("state"),
-    start_date: ofLastRun("start_date"),
-    last_run_state: ofLastRun("state"),
-    last_run_start_date: ofLastRun("start_date"),
+    state: "x.last_run_state",
+    start_date: "x.last_run_at",
+    last_run_state: "x.last_run_state",
+    last_run_start_date: "x.last_run_at",
   },
 });
 

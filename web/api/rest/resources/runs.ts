@@ -56,10 +56,11 @@ export const runs = resource({
     state: oneOf("x.state", runStates),
     triggered_by: orNull(
       string(
-        "case x.run_type when 'scheduled' then 'timetable' when 'backfill' then 'backfill' when 'asset_triggered' then 'asset' end",
+        "case x.run_type when 'scheduled' then 'timetable' when 'backfill' then 'backfill' when 'asset_triggered' then 'asset' " +
+          "else case x.triggered_by when 'cli' then 'cli' when 'console' then 'ui' when 'task' then 'operator' else 'rest_api' end end",
       ),
     ),
-    triggering_user_name: absent,
+    triggering_user_name: orNull(string("x.triggering_user")),
     conf: dictionary("x.conf"),
     ...columns(maybe(string), "note", "error"),
     dag_versions: versionsOfRow,

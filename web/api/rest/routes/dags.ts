@@ -22,7 +22,6 @@ import {
   dagDetails,
   dags,
   dagStats,
-  ofLastRun,
   runStates,
   sources,
   tags,
@@ -41,7 +40,7 @@ const dagFilters: Filters = {
   exclude_stale: filter(flag, (excludes) => (excludes ? sql`not x.is_removed` : sql`true`), true),
   paused: equals("x.is_paused", flag),
   has_import_errors: equals("x.has_import_error", flag),
-  last_dag_run_state: equals(ofLastRun("state"), runState),
+  last_dag_run_state: equals("x.last_run_state", runState),
   has_asset_schedule: equals("x.asset_condition is not null", flag),
   asset_dependency: filter(
     text,

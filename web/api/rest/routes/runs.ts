@@ -97,7 +97,7 @@ export const runRoutes = [
       state: among("x.state", runState),
       dag_version: among("x.dag_version", integer),
       run_id_pattern: pattern("x.run_id"),
-      triggering_user_name_pattern: pattern("null::text"),
+      triggering_user_name_pattern: pattern("x.triggering_user"),
     },
   ),
   batchRoute(

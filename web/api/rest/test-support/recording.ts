@@ -3,7 +3,7 @@ import { expect } from "vitest";
 /** Moments, ids and places of the recording, and what docs/rest.md lists as different. */
 const differing = new RegExp(
   `^(detail|id|pid|(host|unix)name|(relative_)?fileloc|file_token|last_parsed_time|latest_.*|(queued|created)_at|.*_when|timestamp|duration|run_after` +
-    `|last_scheduling_decision|triggered_by|triggering_user_name|max_active_tasks|operator(_name)?|class_ref|ui_.*|weight_rule` +
+    `|last_scheduling_decision|triggering_user_name|max_active_tasks|operator(_name)?|class_ref|ui_.*|weight_rule` +
     `|template_fields|params|rendered_fields|triggerer|dag_processor)$`,
 );
 

@@ -1,0 +1,83 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { useInstallation } from "../../worker/test-support/installation.ts";
+
+const millrace = useInstallation();
+let member: { name: string; url: string };
+
+beforeAll(async () => {
+  await millrace.define(`
+    for (const name of ["busy", "rare", "idle"]) dag(name, { pausedOnCreation: true }, () => { empty("t"); });
+    dag("wide", { pausedOnCreation: true }, () => { for (let n = 0; n < 300; n++) empty("t" + n); });`);
+  member = await millrace.createLogin();
+  await millrace.rows(`
+    select millrace.create_user('ann', roles => '{User}'), millrace.link_login('ann', '${member.name}');
+    select millrace.trigger_dag(name, run_id => 'first', logical_date => '2000-01-01') from unnest('{busy,wide}'::text[]) name;
+    set local search_path = millrace_engine;
+    insert into runs (dag_key, version_key, run_type, state, logical_date, queued_at, end_date, dag_id, run_id, conf)
+    select dag_key, version_key, run_type, 'success', logical_date + n * interval '1 hour', queued_at, now(), dag_id, 'r' || n, conf
+    from runs, generate_series(1, 10000) n where dag_id = 'busy';
+    insert into past_tries
+    select run_key, task_key, item, 1, 1, 'failed', 1, now(), now() from task_instances, generate_series(0, 19) item;
+    insert into past_tries
+    select run_key, task_key, -1, 1, 1, 'failed', 1, now(), now() from runs join task_names using (dag_key) where state = 'success';
+    analyze runs, past_tries, task_instances, task_names, dags`);
+});
+
+test("a DAG shows its last run, and a run who triggered it", async () => {
+  const ann = await millrace.session(member.url);
+  await ann.query("select millrace.trigger_dag('rare', run_id => 'only', logical_date => '1999-01-01')");
+  expect(
+    await millrace.rows(`
+      select d.dag_id, last_run_id, last_run_state, last_run_at = r.queued_at as is_dated, triggered_by, triggering_user
+      from millrace.dags d left join millrace.dag_runs r on (r.dag_id, r.run_id) = (d.dag_id, d.last_run_id) order by 1`),
+  ).toMatchObject([
+    { dag_id: "busy", last_run_id: "r10000", last_run_state: "success", is_dated: true },
+    { dag_id: "idle", last_run_id: null, last_run_state: null },
+    { dag_id: "rare", last_run_state: "queued", triggered_by: "sql", triggering_user: "ann" },
+    { dag_id: "wide", triggered_by: "sql", triggering_user: null },
+  ]);
+});
+
+describe.each(["the owner", "a member"])("for %s", (who) => {
+  async function rowsRead(table: string, query: string) {
+    const session = await millrace.session(who === "a member" ? member.url : millrace.url);
+    const count = (node: any): number =>
+      (node["Relation Name"] === table
+        ? (node["Actual Rows"] + (node["Rows Removed by Filter"] ?? 0)) * node["Actual Loops"]
+        : 0) + (node.Plans ?? []).reduce((sum: number, each: any) => sum + count(each), 0);
+    await session.query("set jit = off");
+    const { rows } = await session.query(`explain (analyze, format json) ${query}`);
+    return count(rows[0]["QUERY PLAN"][0].Plan);
+  }
+  const latest = (dagId: string) =>
+    `select run_id from millrace.dag_runs where dag_id = ${dagId} order by logical_date desc, run_number desc limit 5`;
+
+  test.each([
+    latest("'busy'"),
+    latest("'rare'"),
+    latest("'idle'"),
+    `select array(${latest("d.dag_id")}) from millrace.dags d`,
+    "select * from millrace.dags where last_run_state = 'success'",
+    "select * from millrace.dag_runs where dag_id = 'busy' and run_id = 'r77'",
+  ])("history is not walked by: %s", async (query) => {
+    expect(await rowsRead("runs", query)).toBeLessThan(50);
+  });
+
+  test("the tries of each of a run's instances are found without reading the others'", async () => {
+    const read = await rowsRead(
+      "past_tries",
+      `select (select count(*) from millrace.task_tries t
+         where (t.dag_id, t.run_id, t.task_id, t.map_index) = (i.dag_id, i.run_id, i.task_id, i.map_index + 1))
+       from millrace.task_instances i where dag_id = 'wide' and run_id = 'first'`,
+    );
+    expect(read).toBe(300);
+  });
+
+  test.each(["task_tries", "task_tries join millrace.dag_runs using (dag_id, run_id)"])(
+    "one run's tries are found without reading other runs', in %s",
+    async (from) => {
+      const query = `select * from millrace.${from} where dag_id = 'busy' and run_id = 'first'`;
+      expect(await rowsRead("past_tries", query)).toBe(20);
+    },
+  );
+});
