@@ -5,8 +5,15 @@ import jsxA11y from "eslint-plugin-jsx-a11y-x";
 import reactHooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import manifest from "./package.json" with { type: "json" };
 
 const TESTS = ["**/*.test.ts", "**/test-support/**", "*.config.ts"];
+
+/** The folders behind `millrace/NAME`. They get no more than anyone's own package would. */
+const INTEGRATIONS = Object.values(manifest.exports).flatMap(
+  (entry) => /worker\/operators\/\w+\//.exec(entry.default) ?? [],
+);
+const PUBLIC_MODULES = ["worker/index.ts", ...INTEGRATIONS.map((folder) => `${folder}index.ts`)];
 
 /** What the files under each path may import besides their neighbours. The first match decides. */
 const LAYERS = [
@@ -18,6 +25,7 @@ const LAYERS = [
   ["web/features/", ["web/ui/", "web/data/"]],
   ["web/app/", ["web/features/", "web/ui/"]],
   ["worker/sdk/", []],
+  ...INTEGRATIONS.map((folder) => [folder, PUBLIC_MODULES]),
   ["worker/operators/", ["worker/sdk/"]],
   ["worker/index.ts", ["worker/sdk/", "worker/operators/"]],
   ["worker/cli/scaffold/", ["millrace"]],

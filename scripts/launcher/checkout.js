@@ -16,6 +16,13 @@ const SCRIPTS = {
     await supervise(node, [path.join(root, "scripts/launcher/millrace.js"), "standalone", ...args]);
   },
   test: (args) => runWithChromium("node_modules/.bin/vitest", ["run", ...args]),
+  "test:integrations": (args) =>
+    runWithPostgres("node_modules/.bin/vitest", [
+      "run",
+      "--config",
+      "vitest.integrations.config.ts",
+      ...args,
+    ]),
   screenshots: (args) => runWithChromium("scripts/screenshots/main.ts", args),
   bench: (args) => runWithPostgres("scripts/bench/main.ts", args),
   types: (args) => runWithPostgres("scripts/generate-types.ts", args),

@@ -6,6 +6,9 @@ import { Masker } from "../secrets/masker.ts";
 /** How long a task has to act on its abort signal before it is killed. */
 export const abortGraceMs = 750;
 
+/** The same for a task that has a job to cancel in another system. */
+const cleanUpGraceMs = 10_000;
+
 /** How long a runner is believed to need nothing but a core: while it imports a file, and after quick tasks. */
 const importPatienceMs = 1000;
 const quickPatienceMs = 50;
@@ -49,6 +52,7 @@ export class Runner {
   readonly #masker = new Masker();
   #timer: NodeJS.Timeout | undefined;
   #stopReason: string | undefined;
+  #expectsCleanUp = false;
   /** The outcome of a runner that is being retired, held back until its processes are gone. */
   #lastOutcome: Outcome | undefined;
   #startOutput = "";
@@ -78,6 +82,7 @@ export class Runner {
 
   start(assignment: Assignment): void {
     this.assignment = assignment;
+    this.#expectsCleanUp = false;
     this.lastCodeFile = assignment.work.version.codeFile;
     if (this.#evaluatedFiles.has(this.lastCodeFile))
       this.#expectEndWithin(this.#quickTasks ? quickPatienceMs : 0);
@@ -94,7 +99,7 @@ export class Runner {
     clearTimeout(this.#timer);
     if (graceMs === 0) return this.kill();
     this.#send({ type: "abort", reason });
-    this.#timer = setTimeout(() => this.kill(), graceMs);
+    this.#timer = setTimeout(() => this.kill(), this.#expectsCleanUp ? cleanUpGraceMs : graceMs);
   }
 
   kill(): void {
@@ -127,6 +132,8 @@ export class Runner {
     } else if (message.type === "evaluated") {
       this.#evaluatedFiles.add(assignment.work.version.codeFile);
       this.#expectEndWithin(0);
+    } else if (message.type === "expect-clean-up") {
+      this.#expectsCleanUp = true;
     } else if (message.type === "rendered") {
       assignment.onRendered?.(message.fields);
     } else if (message.type === "ask") {

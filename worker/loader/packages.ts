@@ -7,6 +7,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 /** Unpacked bundles lie outside any project. This says, by folder, which project each borrows from. */
 const projects = new Map<string, string>();
 
+const INTEGRATIONS = new URL("../operators/", import.meta.url).href;
+
 function ownModule(name: string): URL {
   return new URL(`../${name}${path.extname(import.meta.url)}`, import.meta.url);
 }
@@ -58,12 +60,25 @@ export function resolveRequire(specifier: string, file: string, projectFolder: s
   );
 }
 
+/** An integration's client lies in the project, which needn't be where Millrace lies. */
+const resolvePeer: ResolveHookSync = (specifier, context, nextResolve) => {
+  try {
+    return nextResolve(specifier, context);
+  } catch (error) {
+    const [projectFolder] = projects.values();
+    if (projectFolder === undefined) throw error;
+    const parentURL = pathToFileURL(path.join(projectFolder, "package.json")).href;
+    return nextResolve(specifier, { ...context, parentURL });
+  }
+};
+
 const resolve: ResolveHookSync = (specifier, context, nextResolve) => {
   const own = resolveOwn(specifier);
   if (own) return { url: own.href, shortCircuit: true };
   if (!isPackageImport(specifier) || !context.parentURL?.startsWith("file:")) {
     return nextResolve(specifier, context);
   }
+  if (context.parentURL.startsWith(INTEGRATIONS)) return resolvePeer(specifier, context, nextResolve);
   const importer = fileURLToPath(context.parentURL);
   const projectFolder = projectOf(importer);
   if (projectFolder === undefined) return nextResolve(specifier, context);

@@ -52,6 +52,10 @@ export class RunnerHost implements Host {
     return JSON.parse(await answer.promise) as Questions[Name]["answer"];
   }
 
+  expectCleanUp(): void {
+    if (!this.#hasEnded) this.#send({ type: "expect-clean-up" });
+  }
+
   keepRendered(fields: Record<string, unknown>): void {
     const storable = (_key: string, value: unknown): unknown =>
       typeof value === "string" ? storableText(value) : value;

@@ -16,6 +16,7 @@ export type ToRunner =
 export type FromRunner =
   | { type: "ready" }
   | { type: "evaluated" }
+  | { type: "expect-clean-up" }
   | { type: "ask"; id: number; name: keyof Questions; question: string }
   | { type: "rendered"; fields: string }
   | { type: "done"; outcome: Outcome; isReusable: boolean; wasQuick: boolean };

@@ -115,14 +115,19 @@ export interface Host {
     name: Name,
     question: Questions[Name]["ask"],
   ): Promise<Questions[Name]["answer"]>;
+  /** Asks for more time between the abort signal and the kill. */
+  expectCleanUp(): void;
   /** Keeps the options that held templates, as rendered, with the try. */
   keepRendered(fields: Record<string, unknown>): void;
 }
 
 export type CallbackEvent = "success" | "failure" | "retry" | "skip" | "sla_miss";
 
+/** The mail that a task's `email` asks for. It is queued apart from the callbacks, so neither repeats the other. */
+export type MailEvent = "failure_email" | "retry_email";
+
 export interface CallbackBrief extends RunBrief {
-  event: CallbackEvent;
+  event: CallbackEvent | MailEvent;
   /** Null for a callback of the DAG itself. */
   taskId: string | null;
   mapIndex: number;

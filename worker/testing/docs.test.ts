@@ -32,11 +32,15 @@ const isTest = ({ code }) => code.includes('from "vitest"');
 
 /** Pages may use the same DAG id, so those blocks go to different folders. */
 const folders: { dagIds: string[] }[] = [];
+/** These are only loaded, since they need another system to run. */
+const needingServices = new Set<string>();
 for (const { name, code } of blocks.filter((block) => !isTest(block))) {
   const dagIds = [...code.matchAll(/\bdag\(\s*"([^"]+)"/g)].map((match) => match[1]!);
   let index = folders.findIndex((folder) => !dagIds.some((dagId) => folder.dagIds.includes(dagId)));
   if (index < 0) index = folders.push({ dagIds: [] }) - 1;
   folders[index]!.dagIds.push(...dagIds);
+  if (name.startsWith("docs-integrations-"))
+    for (const dagId of dagIds) needingServices.add(`${index}/${dagId}`);
   write(`dags${index}/${name}.ts`, code);
 }
 const testFiles = blocks.filter(isTest).map(({ name, code }) => write(`tests/${name}.ts`, code));
@@ -110,21 +114,22 @@ test("every block loads, with the DAGs that it names", () => {
   expect(loaded.flatMap((dags) => dags.dagIds)).toEqual(expect.arrayContaining(Object.keys(cases)));
 });
 
-test.for(loaded.flatMap((dags) => dags.dagIds.map((dagId) => ({ dags, dagId }))))(
-  "the DAG $dagId runs",
-  async ({ dags, dagId }, { signal }) => {
-    const { options, before, gives } = cases[dagId] ?? {};
-    if (before) await dags.run(...before);
-    const run = await dags.run(dagId, {
-      logicalDate: "2021-02-27T07:00Z",
-      keepHistory: !!before,
-      signal,
-      ...options,
-    });
-    expect(run.errors).toEqual({});
-    expect(run).toMatchObject({ state: "success", ...gives });
-  },
+const runnable = loaded.flatMap((dags, index) =>
+  dags.dagIds.filter((dagId) => !needingServices.has(`${index}/${dagId}`)).map((dagId) => ({ dags, dagId })),
 );
+
+test.for(runnable)("the DAG $dagId runs", async ({ dags, dagId }, { signal }) => {
+  const { options, before, gives } = cases[dagId] ?? {};
+  if (before) await dags.run(...before);
+  const run = await dags.run(dagId, {
+    logicalDate: "2021-02-27T07:00Z",
+    keepHistory: !!before,
+    signal,
+    ...options,
+  });
+  expect(run.errors).toEqual({});
+  expect(run).toMatchObject({ state: "success", ...gives });
+});
 
 test("the SQL on the authors' pages runs", async () => {
   const dags = loaded.find(({ dagIds }) => dagIds.includes("daily_report"))!;

@@ -28,6 +28,7 @@ export async function renderInChild(
   const host: Host = {
     signal: new AbortController().signal,
     logUrl: "",
+    expectCleanUp: () => undefined,
     keepRendered: () => undefined,
     async ask(name, question) {
       if (name === "xcom_push") return {};

@@ -29,25 +29,25 @@ export function findOnPath(program) {
 }
 
 /**
- * Installs a conda-forge package as `<cache>/<name>-<major>`.
+ * Installs a conda-forge package as `<cache>/<name>-<version>`.
  * @param {string} name
- * @param {number} major
+ * @param {number | string} version
  * @returns {Promise<string | undefined>} Its bin folder, or undefined if micromamba is missing or failed.
  */
-export async function fetchFromConda(name, major) {
+export async function fetchFromConda(name, version) {
   const micromamba = findOnPath("micromamba") ?? process.env.MAMBA_EXE;
   if (!micromamba) return undefined;
-  const link = path.join(cacheFolder(), `${name}-${major}`);
-  process.stderr.write(`Fetching ${name} ${major} from conda-forge into ${link} (first time only)\n`);
+  const link = path.join(cacheFolder(), `${name}-${version}`);
+  process.stderr.write(`Fetching ${name} ${version} from conda-forge into ${link} (first time only)\n`);
 
   const umask = process.umask(0o022);
   try {
     // An environment can't be moved, so it is made under a unique name and published by a link.
     // That way an interrupted or a simultaneous fetch never shows half of one.
     mkdirSync(path.join(cacheFolder(), "environments"), { recursive: true });
-    const prefix = mkdtempSync(path.join(cacheFolder(), "environments", `${name}-${major}-`));
+    const prefix = mkdtempSync(path.join(cacheFolder(), "environments", `${name}-${version}-`));
     rmSync(prefix, { recursive: true });
-    const fetched = await createEnvironment(micromamba, prefix, `${name}=${major}`);
+    const fetched = await createEnvironment(micromamba, prefix, `${name}=${version}`);
     if (fetched && !existsSync(link)) {
       rmSync(link, { force: true });
       symlinkSync(prefix, link);

@@ -40,6 +40,7 @@ export function standInHost(answers: Answers = {}, signal = new AbortController(
   const host: Host = {
     signal,
     logUrl: "http://localhost/log",
+    expectCleanUp() {},
     keepRendered: (fields) => void Object.assign(rendered, fields),
     async ask(name, question) {
       asked.push([name, question]);
