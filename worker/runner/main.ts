@@ -74,10 +74,9 @@ async function perform({ kind, version, brief: briefText }: Work): Promise<void>
   const outcome =
     kind === "attempt"
       ? await executeAttempt(definition, brief as AttemptBrief, ownHost)
-      : await executeCallback(definition, brief as CallbackBrief, ownHost).then(
-          (): Outcome => ({ state: "success" }),
-          failure,
-        );
+      : await executeCallback(definition, brief as CallbackBrief, ownHost, async (to, context) =>
+          (await import("../operators/mail/alert.ts")).sendAlert(to, context),
+        ).then((): Outcome => ({ state: "success" }), failure);
   await ownHost.end();
   const isSpoilt = (await hasStrays(resourcesBefore)) || offspring.remain() || hasGrownLarge();
   // Node reports an unhandled rejection after this tick, and it belongs to this attempt.

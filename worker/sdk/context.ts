@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { DateTime } from "luxon";
-import type { Resume, RunBrief } from "./attempt.ts";
+import type { CallbackEvent, Resume, RunBrief } from "./attempt.ts";
+import type { OptionSpec } from "./option-specs.ts";
 import type { Asset, Moment } from "./schedule.ts";
 import type { Connection } from "./secrets.ts";
 
@@ -47,6 +48,10 @@ export interface Context<Params = Record<string, unknown>> {
   readonly conf: Record<string, unknown>;
   /** Aborts shortly before the task is killed. */
   readonly signal: AbortSignal;
+  /** 32 hex digits, the same in every try and new after a clear. Name a remote job by it, and a retry finds that job. */
+  readonly jobKey: string;
+  /** Gives what `work` gives. If the task is killed meanwhile, `cancel` gets up to 10 s, and then this rejects. */
+  readonly cancelOnKill: <Result>(work: () => Promise<Result>, cancel: () => unknown) => Promise<Result>;
   readonly logUrl: string;
   /** Set when the task goes on after `defer()`. */
   readonly resume: Resume | null;
@@ -66,6 +71,8 @@ export interface Context<Params = Record<string, unknown>> {
   ) => Promise<Value | undefined>;
   /** With "bash", values are quoted for where they stand in the command. */
   readonly render: (template: string, language?: "text" | "bash") => Promise<string>;
+  /** Resolves the references and renders the templates in options, as is done for an operator's. */
+  readonly fillIn: (options: object, specs: Record<string, OptionSpec>) => Promise<Record<string, unknown>>;
   /** Attaches data to the event that this task's success gives one of its outlets. */
   readonly setOutletExtra: (outlet: Asset, extra: Record<string, unknown>) => void;
   /** The events that started an asset-triggered run. */
@@ -78,6 +85,7 @@ export interface Context<Params = Record<string, unknown>> {
 }
 
 export interface CallbackContext extends Context {
+  readonly event: CallbackEvent;
   readonly state: string | null;
   readonly error: string | null;
 }

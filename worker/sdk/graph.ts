@@ -1,5 +1,5 @@
 // A compiled DAG: plain JSON, and the same for the same source. Durations are milliseconds and times are ISO text.
-import type { CallbackEvent } from "./attempt.ts";
+import type { CallbackEvent, MailEvent } from "./attempt.ts";
 import type { ScheduleSpec } from "./schedule.ts";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
@@ -88,7 +88,7 @@ export interface GraphTask {
   directCount: number;
   requiredCount: number;
   /** Holds `sla_miss` when the task has an sla and it or its DAG has `onSlaMiss`. */
-  callbacks: CallbackEvent[];
+  callbacks: (CallbackEvent | MailEvent)[];
   slaMs: number | null;
   outlets: string[];
   groupId: string | null;

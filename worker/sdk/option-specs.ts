@@ -2,6 +2,7 @@
 import { DateTime } from "luxon";
 import { durationFault } from "./durations.ts";
 import { isPlainObject, preview } from "./json.ts";
+import type { Markup } from "./markup.ts";
 import type { TemplateTarget } from "./templates/scope.ts";
 
 function expecting(
@@ -36,6 +37,8 @@ export interface OptionSpec {
   required?: boolean;
   /** The option is code in this language: values in its templates are quoted, and no reference can stand in for it. */
   language?: Exclude<TemplateTarget, "text">;
+  /** The option's texts, at any depth, are in this format, which writes the values that go into them. */
+  markup?: Markup;
   /** A value that is a relative path with one of these endings names a file, which holds the template. */
   scriptExtensions?: readonly string[];
   /** Other names that people try, which get an error that names this one. */

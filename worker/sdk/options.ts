@@ -59,6 +59,12 @@ export interface TaskOptions extends Docs {
   doXcomPush?: boolean;
   /** Also pushes each field of the result as an XCom of its own. */
   multipleOutputs?: boolean;
+  /** Who is told of a failed try, through the connection `smtp_default`. */
+  email?: string | readonly string[] | null;
+  /** Default: true. */
+  emailOnFailure?: boolean;
+  /** Default: true. */
+  emailOnRetry?: boolean;
   sla?: Span | null;
   onSuccess?: Callbacks<CallbackContext> | null;
   onFailure?: Callbacks<CallbackContext> | null;

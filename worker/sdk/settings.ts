@@ -1,5 +1,5 @@
 // A recorded task's options with its defaults applied, as both the compiler and the runner read them.
-import type { CallbackEvent } from "./attempt.ts";
+import type { CallbackEvent, MailEvent } from "./attempt.ts";
 import type { CallbackContext } from "./context.ts";
 import type { DagDefinition, TaskNode, Values } from "./definition.ts";
 import { mergeOptions, type TaskOptions } from "./options.ts";
@@ -38,4 +38,10 @@ export function callbacksFor(
   options: object,
 ): ((context: CallbackContext) => unknown)[] {
   return [(options as TaskOptions)[CALLBACK_OPTIONS[event]] ?? []].flat();
+}
+
+export function mailEventsOf({ email, emailOnFailure, emailOnRetry }: TaskOptions): MailEvent[] {
+  if (!email?.length) return [];
+  const events = { failure_email: emailOnFailure, retry_email: emailOnRetry };
+  return (Object.keys(events) as MailEvent[]).filter((event) => events[event] !== false);
 }

@@ -12,7 +12,7 @@ import { storedJson } from "./params.ts";
 
 function checkOption(name: string, spec: OptionSpec, value: unknown): void {
   const source = sourceOf(value);
-  if (source && source.kind !== "literal" && spec.language) {
+  if (source && source.kind !== "literal" && (spec.language || spec.markup?.isCode)) {
     const expression = expressionFor(source);
     throw new Error(
       `${name} can't be ${describeSource(source)}, since that would run a value as code. To use the value as text, ` +

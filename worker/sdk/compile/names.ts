@@ -55,9 +55,6 @@ const UNNEEDED: Record<string, string> = {
   taskDisplayName: "The id is what is shown, and it can be any text.",
   renderTemplateAsNativeObj: "Templates give text. Pass an output, or read context().params.",
   templatesDict: "Pass an object when you call the task: its texts are rendered.",
-  email: "Send mail from an onFailure callback.",
-  emailOnFailure: "Send mail from an onFailure callback.",
-  emailOnRetry: "Send mail from an onRetry callback.",
   onFailureFailDagrun: "Pass it to asTeardown().",
 };
 

@@ -60,6 +60,7 @@ const timeLimit = duration.refine((value) => !isZero(value), "must be longer tha
 const object = z.custom(isPlainObject, expecting("an object"));
 const action = z.custom((value) => typeof value === "function" && !sourceOf(value), expecting("a function"));
 const callbacks = z.union([action, z.array(action)], expecting("a function or a list of functions"));
+const addresses = z.string().regex(/\S@\S|\{\{/, expecting("a mail address or a template"));
 const docs = { docMd: text, doc: text, docJson: text, docYaml: text };
 const outlet = z.object({ kind: z.literal("asset"), uri: z.string() });
 /** The schedule's own code reads these. */
@@ -121,6 +122,9 @@ const TASK_SHAPE = {
   executorConfig: object.pipe(faultless(executorConfigFault)),
   doXcomPush: flag,
   multipleOutputs: flag,
+  email: z.union([addresses, z.array(addresses)], expecting("a mail address or a list of them")),
+  emailOnFailure: flag,
+  emailOnRetry: flag,
   sla: duration,
   onSuccess: callbacks,
   onFailure: callbacks,

@@ -4,7 +4,7 @@ import type { Docs, GraphTask } from "../graph.ts";
 import { storableText } from "../json.ts";
 import type { Span, TaskOptions } from "../options.ts";
 import { readMoment, refuseCurrentTime } from "../schedule/moments.ts";
-import { CALLBACK_EVENTS, callbacksFor, settingsOf } from "../settings.ts";
+import { CALLBACK_EVENTS, callbacksFor, mailEventsOf, settingsOf } from "../settings.ts";
 import { checkInputs, compileExpansion, inputIdsOf } from "./inputs.ts";
 import { checkId } from "./names.ts";
 import { checkTaskParams } from "./params.ts";
@@ -108,7 +108,7 @@ export function compileTask(task: TaskNode, placement: Placement, zone: string):
     scopeId: firstOfScope?.id ?? null,
     expansion: firstOfScope === task ? compileExpansion(task.scope?.list) : null,
     inputIds: inputIdsOf(task),
-    callbacks,
+    callbacks: [...callbacks, ...mailEventsOf(settings)],
     slaMs: millisecondsOf(settings.sla),
     outlets: [...new Set(settings.outlets?.map(({ uri }) => uri))],
     groupId: task.group?.id ?? null,

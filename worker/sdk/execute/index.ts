@@ -1,16 +1,15 @@
 // Runs one attempt or callback of a recorded DAG, inside a runner.
 import { inspect } from "node:util";
-import type { AttemptBrief, CallbackBrief, Host, Outcome } from "../attempt.ts";
-import { runningContext } from "../context.ts";
+import type { AttemptBrief, CallbackBrief, CallbackEvent, Host, Outcome } from "../attempt.ts";
+import { type CallbackContext, runningContext } from "../context.ts";
 import type { DagDefinition, Values } from "../definition.ts";
 import { Ending } from "../endings.ts";
 import { encodeJson, isPlainObject, preview, storableText } from "../json.ts";
-import { optionFault } from "../option-specs.ts";
 import { describeSource, type Source } from "../references.ts";
 import { isMet } from "../sensor.ts";
 import { callbacksFor } from "../settings.ts";
 import { chosenChildren } from "./branching.ts";
-import { resolveInputs, resolverFor } from "./inputs.ts";
+import { checkFilledIn, resolveInputs, resolverFor } from "./inputs.ts";
 import { planFor, type Plan } from "./plan.ts";
 import { openSession, type Session } from "./session.ts";
 
@@ -29,11 +28,7 @@ async function run(session: Session, plan: Plan): Promise<Outcome> {
   const { behaviour } = task;
   const { options, args, rendered } = await resolveInputs(session, plan, resolverFor(session));
   if (Object.keys(rendered).length > 0) session.host.keepRendered(rendered);
-  for (const [name, spec] of Object.entries(behaviour.options)) {
-    const fault = optionFault(name, spec, options[name]);
-    if (fault) throw new TypeError(`The option ${fault}`);
-    if (options[name] == null) delete options[name];
-  }
+  checkFilledIn(options, behaviour.options);
   behaviour.validate?.(options);
 
   const result = await behaviour.execute(options, session.context, args);
@@ -95,13 +90,17 @@ export async function executeAttempt(
   }
 }
 
+type SendMail = (to: string[], context: CallbackContext) => Promise<void>;
+
 /** Calls each of the event's callbacks in order, also after one has failed, and then throws what they threw. */
 export async function executeCallback(
   definition: DagDefinition,
   brief: CallbackBrief,
   host: Host,
+  sendMail: SendMail = () => Promise.reject(new Error("No mail can be sent from here.")),
 ): Promise<void> {
   const { taskId, state, error } = brief;
+  const event = brief.event.replace(/_email$/, "") as CallbackEvent;
   const plan = taskId === null ? undefined : planFor(definition, taskId);
   const attempt = {
     ...brief,
@@ -112,10 +111,20 @@ export async function executeCallback(
     resume: null,
   };
   const session = openSession(definition, plan, attempt, host);
-  const context = { ...session.context, ...(taskId === null && { taskId: null as never }), state, error };
+  const context = {
+    ...session.context,
+    ...(taskId === null && { taskId: null as never }),
+    event,
+    state,
+    error,
+  };
+  const mail = async (): Promise<void> =>
+    sendMail(await Promise.all([plan?.settings.email ?? []].flat().map((to) => context.render(to))), context);
+  const callbacks =
+    event === brief.event ? callbacksFor(event, plan?.settings ?? definition.options) : [mail];
 
   const errors: unknown[] = [];
-  for (const callback of callbacksFor(brief.event, plan?.settings ?? definition.options)) {
+  for (const callback of callbacks) {
     try {
       await runningContext.run(context, callback, context);
     } catch (thrown) {

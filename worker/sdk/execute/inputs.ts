@@ -2,7 +2,8 @@
 import type { Questions } from "../attempt.ts";
 import type { Values } from "../definition.ts";
 import { formatPath, preview, storableText } from "../json.ts";
-import { hasTemplate, namesScript } from "../option-specs.ts";
+import type { Markup, TextPiece } from "../markup.ts";
+import { hasTemplate, namesScript, optionFault, type OptionSpec } from "../option-specs.ts";
 import {
   describeSource,
   mapLeaves,
@@ -11,7 +12,7 @@ import {
   type Source,
   type XcomSource,
 } from "../references.ts";
-import { gathersNothing, type Plan } from "./plan.ts";
+import { gathersNothing } from "./plan.ts";
 import type { Session } from "./session.ts";
 import { readScript, render } from "./templates.ts";
 
@@ -88,9 +89,40 @@ export interface Inputs {
   rendered: Record<string, string>;
 }
 
+/** As much of a plan as says what to fill in. */
+interface Given {
+  task: { behaviour: { options: Record<string, OptionSpec> }; args: unknown[] };
+  options: Values;
+}
+
+function asValues(value: unknown, markup: Markup, path: Path, options: Values): unknown {
+  return mapLeaves(value, (text, rest) =>
+    typeof text === "string" ? markup.write([{ text, isCode: false }], [...path, ...rest], options) : text,
+  );
+}
+
+/** Throws if an option's value is of the wrong kind, and drops those that have none. */
+export function checkFilledIn(options: Values, specs: Record<string, OptionSpec>): Values {
+  for (const [name, spec] of Object.entries(specs)) {
+    const fault = optionFault(name, spec, options[name]);
+    if (fault) throw new TypeError(`The option ${fault}`);
+    if (options[name] == null) delete options[name];
+  }
+  return options;
+}
+
+export async function fillIn(
+  session: Session,
+  options: Values,
+  specs: Record<string, OptionSpec>,
+): Promise<Values> {
+  const given = { task: { behaviour: { options: specs }, args: [] }, options };
+  return checkFilledIn((await resolveInputs(session, given, resolverFor(session))).options, specs);
+}
+
 export async function resolveInputs(
   session: Session,
-  plan: Plan,
+  plan: Given,
   resolve: (source: Source) => unknown,
 ): Promise<Inputs> {
   const { behaviour, args } = plan.task;
@@ -99,13 +131,21 @@ export async function resolveInputs(
   /** A step that gives the leaf's value, or nothing for a leaf that is its own value. */
   function stepFor(leaf: unknown, [side, ...path]: Readonly<Path>): (() => unknown) | undefined {
     const source = sourceOf(leaf);
+    const markup = side === "options" ? behaviour.options[path[0] ?? ""]?.markup : undefined;
+    if (source && markup && source.kind !== "literal")
+      return async () => asValues(await resolve(source), markup, path, plan.options);
     if (source) return () => resolve(source);
     const spec = side === "options" && path.length === 1 ? behaviour.options[path[0] ?? ""] : undefined;
     const isScript = spec !== undefined && namesScript(spec, leaf);
     if (!isScript && !hasTemplate(leaf)) return undefined;
     const place = side === "args" ? `args${formatPath(path)}` : formatPath(path).replace(/^\./, "");
     return async () => {
-      const text = await render(session, isScript ? await readScript(leaf) : leaf, spec?.language ?? "text");
+      const target = markup && ((pieces: TextPiece[]) => markup.write(pieces, path, plan.options));
+      const text = await render(
+        session,
+        isScript ? await readScript(leaf) : leaf,
+        target ?? spec?.language ?? "text",
+      );
       rendered[place] = storableText(text);
       return text;
     };

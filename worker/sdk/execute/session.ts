@@ -8,7 +8,9 @@ import { schemaOf } from "../params.ts";
 import { readMoment } from "../schedule/moments.ts";
 import type { Connection } from "../secrets.ts";
 import { ownerOf } from "../settings.ts";
+import { fillIn } from "./inputs.ts";
 import { gathersNothing, type Plan } from "./plan.ts";
+import { cancelOnKill, jobKeyOf } from "./remote-jobs.ts";
 import { render } from "./templates.ts";
 
 const LONGEST_KEY = 512;
@@ -174,6 +176,10 @@ export function openSession(
     get signal() {
       return host.signal;
     },
+    get jobKey() {
+      return jobKeyOf(brief);
+    },
+    cancelOnKill: (work, cancel) => cancelOnKill(host, work, cancel),
     get logUrl() {
       return host.logUrl;
     },
@@ -186,6 +192,7 @@ export function openSession(
     xcomPush: (key, value) => push(session, key, value),
     xcomPull: (taskId, key, options) => pull(session, taskId, key, options) as Promise<never>,
     render: (template, language = "text") => render(session, template, language),
+    fillIn: (options, specs) => fillIn(session, options as Values, specs),
     setOutletExtra: (outlet, extra) => setOutletExtra(session, outlet.uri, extra),
     triggeringAssetEvents: async () => {
       const { events } = await host.ask("asset_events", {});

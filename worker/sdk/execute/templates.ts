@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import type { TextPiece } from "../markup.ts";
 import { hasTemplate } from "../option-specs.ts";
 import type { TemplateScope, TemplateTarget } from "../templates/scope.ts";
 import { lookUpConnection, lookUpVariable, utc, type Session } from "./session.ts";
@@ -19,12 +20,20 @@ function scopeOf({ definition, plan, brief, host, context }: Session): TemplateS
       };
     },
     assetEvents: context.triggeringAssetEvents,
-    macros: { ...definition.options.userDefinedMacros, ...(plan?.task.scope && { map_item: brief.item }) },
+    macros: {
+      ...("error" in brief && { exception: brief.error }),
+      ...definition.options.userDefinedMacros,
+      ...(plan?.task.scope && { map_item: brief.item }),
+    },
     filters: definition.options.userDefinedFilters ?? {},
   };
 }
 
-export async function render(session: Session, template: string, target: TemplateTarget): Promise<string> {
+export async function render(
+  session: Session,
+  template: string,
+  target: TemplateTarget | ((pieces: TextPiece[]) => string),
+): Promise<string> {
   if (!hasTemplate(template)) return template;
   const { renderTemplate } = await import("../templates/render.ts");
   return renderTemplate(template, scopeOf(session), target);

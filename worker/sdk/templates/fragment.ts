@@ -2,6 +2,7 @@
 export interface Piece {
   text: string;
   isCode: boolean;
+  isHtml?: boolean;
   line: number;
 }
 

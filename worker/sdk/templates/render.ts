@@ -20,7 +20,7 @@ const WRITERS: Record<TemplateTarget, (pieces: Piece[]) => string> = { text: tex
 export async function renderTemplate(
   source: string,
   scope: TemplateScope,
-  target: TemplateTarget,
+  target: TemplateTarget | ((pieces: Piece[]) => string),
 ): Promise<string> {
   const body = parseTemplate(source);
   const names: Names = {
@@ -36,7 +36,7 @@ export async function renderTemplate(
     rendering: { names, library, steps: 0, depth: 0 },
     variables: new Map(),
   });
-  return WRITERS[target](output.pieces);
+  return (typeof target === "function" ? target : WRITERS[target])(output.pieces);
 }
 
 /** Throws the syntax error that rendering would. */

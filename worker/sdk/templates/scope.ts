@@ -10,6 +10,7 @@ export interface TemplateScope {
   mapIndex: number;
   tryNumber: number;
   owner: string;
+  logUrl?: string;
   /** In UTC, like the interval's bounds. */
   logicalDate: DateTime;
   dataIntervalStart: DateTime;

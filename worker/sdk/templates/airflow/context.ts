@@ -100,6 +100,7 @@ export function airflowNames(scope: TemplateScope): Names {
       task: object("task", task),
       map_index: BigInt(scope.mapIndex),
       try_number: BigInt(scope.tryNumber),
+      log_url: scope.logUrl ?? null,
       xcom_pull: xcomPull(scope),
       xcom_push: define("key value", async (key, value) => {
         await scope.xcomPush(asText(key), toHost(value ?? null));

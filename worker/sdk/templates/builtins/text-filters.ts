@@ -85,7 +85,10 @@ function wrapParagraph(
   return lines.map((line) => line.trimEnd()).filter(Boolean);
 }
 
-const escape = onText("", escapeHtml);
+const escape = onText(
+  "",
+  (text) => new Fragment([{ text: escapeHtml(text), isCode: false, isHtml: true, line: 0 }]),
+);
 const asString = method<Value>("", (value) => (value instanceof Fragment ? value : show(value)));
 
 export const TEXT_FILTERS: Record<string, Method<Value>> = {
