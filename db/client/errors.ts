@@ -8,6 +8,17 @@ export function isTransient(error: unknown): boolean {
   return !(error instanceof pg.DatabaseError) || passingStates.test(error.code ?? "");
 }
 
+/** The driver has no class or code for a connection that ended or never came. */
+export function isUnreachable(error: unknown): boolean {
+  if (error instanceof pg.DatabaseError) return /^(08|53|57P)/.test(error.code ?? "");
+  return (
+    error instanceof AggregateError ||
+    (error instanceof Error &&
+      ("syscall" in error ||
+        /^Connection terminated|connection error|trying to connect|^aborted$/.test(error.message)))
+  );
+}
+
 /** The message, with PostgreSQL's hint. A refused connection has its reasons only in `errors`. */
 export function describeError(error: unknown): string {
   if (error instanceof AggregateError && error.message === "") return describeError(error.errors[0]);

@@ -1,12 +1,14 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
+import type { Duplex } from "node:stream";
 import { Kysely, PostgresDialect } from "kysely";
 import { openGate } from "../../db/client/acting.ts";
 import { createPool, type Db } from "../../db/client/connect.ts";
 import { assertMigrated } from "../../db/client/migrator/status.ts";
 import { startKeyring } from "../../db/client/secrets/start.ts";
 import type { Mount, WebContext, WebOptions } from "./context.ts";
+import { refuseUnreadable } from "./unreadable.ts";
 
 const lastRequestsMs = 5000;
 
@@ -70,14 +72,25 @@ async function serve(parts: WebOptions & Omit<WebContext, "baseUrl">): Promise<W
     });
   }
 
+  const responses = new WeakMap<Duplex, ServerResponse>();
+  server.on("clientError", (error, socket) => {
+    const latest = responses.get(socket);
+    refuseUnreadable(error, socket, latest?.headersSent === true && !latest.writableEnded);
+  });
   server.on("request", (request, response) => {
+    responses.set(request.socket, response);
     response.setHeader("X-Content-Type-Options", "nosniff").setHeader("X-Frame-Options", "DENY");
     mountFor(request)
       .then((mount) => (mount ? mount.handle(request, response) : response.writeHead(404).end()))
       .catch((err: unknown) => {
         context.log.error({ err }, "Could not answer a request");
         if (response.headersSent) response.destroy();
-        else response.writeHead(503).end();
+        else
+          response
+            .writeHead(503, { "Content-Type": "application/json" })
+            .end(
+              JSON.stringify({ detail: "This can't be answered just now. The webserver's log says why." }),
+            );
       });
   });
   server.on("upgrade", (request, socket, head) => {

@@ -1,9 +1,9 @@
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import pg from "pg";
 import type { Door } from "../../../db/client/acting.ts";
 import { call } from "../../../db/client/call.ts";
+import { limitBody } from "../body-limit.ts";
 import type { Mount, WebContext } from "../context.ts";
 import { actorOf, isFromOwnPage } from "../credentials.ts";
 import { clientAddress } from "./address.ts";
@@ -34,11 +34,11 @@ export async function mountAuth(context: WebContext): Promise<Mount> {
     throw new Refusal(403, `Only the pages of ${baseUrl} may do this. Programs use /auth/token.`);
   }
 
-  app.use(
-    bodyLimit({
-      maxSize: maxBodyKiB * 1024,
-      onError: (c) => c.json({ detail: `A login's body has at most ${maxBodyKiB} KiB` }, 413),
-    }),
+  app.post(
+    "*",
+    limitBody(maxBodyKiB * 1024, (c) =>
+      c.json({ detail: `A login's body has at most ${maxBodyKiB} KiB` }, 413),
+    ),
   );
 
   // airflowctl asks at the second path.
@@ -80,11 +80,10 @@ export async function mountAuth(context: WebContext): Promise<Mount> {
     return c.json({ detail: message }, status);
   });
 
-  // The globals stay Node's own for openid-client's sake. bodyLimit then needs a real Request, not the adapter's light one.
   const listener = getRequestListener(
-    ({ url, method, headers, body }, env) =>
-      ["GET", "HEAD", "POST"].includes(method)
-        ? app.fetch(new Request(url, { method, headers, body, duplex: "half" }), env)
+    (request, env) =>
+      ["GET", "HEAD", "POST"].includes(request.method)
+        ? app.fetch(request, env)
         : Response.json({ detail: "Method Not Allowed" }, { status: 405 }),
     { overrideGlobalObjects: false },
   );

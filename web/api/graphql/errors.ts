@@ -2,6 +2,7 @@ import pg from "pg";
 import type { Logger } from "pino";
 import { isSafeError } from "postgraphile/grafast";
 import { GraphQLError } from "postgraphile/graphql";
+import { isTransient, isUnreachable } from "../../../db/client/errors.ts";
 import { SecretsError } from "../../../db/client/secrets/index.ts";
 
 export type ErrorCode =
@@ -48,14 +49,6 @@ function fromDatabase({
   return code && refusal(code, message, hint, sqlState);
 }
 
-function isOutage(cause: unknown): boolean {
-  if (cause instanceof pg.DatabaseError) return /^(08|53|57)/.test(cause.code ?? "");
-  // The driver gives a lost or timed-out connection no code.
-  return (
-    cause instanceof Error && ("syscall" in cause || /connect/i.test(cause.message) || "errors" in cause)
-  );
-}
-
 function explain(cause: unknown, log: Logger): GraphQLError {
   if (cause instanceof GraphQLError && cause.extensions.code) return cause;
   // With a path it comes from the answer, not from the request.
@@ -67,7 +60,7 @@ function explain(cause: unknown, log: Logger): GraphQLError {
   const told = (cause instanceof pg.DatabaseError || cause instanceof SecretsError) && fromDatabase(cause);
   if (told) return told;
   log.error({ err: cause }, "Could not answer a GraphQL request");
-  return isOutage(cause)
+  return isUnreachable(cause) || (cause instanceof pg.DatabaseError && isTransient(cause))
     ? refusal("UNAVAILABLE", "The database can't be reached", "Try again in a moment.")
     : refusal("INTERNAL", "Something went wrong in the server", "The webserver's log has the cause.");
 }

@@ -1,8 +1,8 @@
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { GraphQLError } from "postgraphile/graphql";
+import { limitBody } from "../body-limit.ts";
 import { actorOf } from "../credentials.ts";
 import { type ErrorCode, refusal } from "./errors.ts";
 import { keepDigits } from "./numbers.ts";
@@ -69,7 +69,7 @@ export function createHttpApp(prepare: Prepare, baseUrl: string): Hono<{ Binding
     .route("/graphql", explorer)
     .post(
       "/graphql",
-      bodyLimit({ maxSize: limits.requestBytes, onError: (c) => refuse(c, 413, tooLarge) }),
+      limitBody(limits.requestBytes, (c) => refuse(c, 413, tooLarge)),
       (c) => {
         // No form on another site can send this type.
         if (!/^application\/json\s*(;|$)/i.test(c.req.header("Content-Type") ?? "")) {

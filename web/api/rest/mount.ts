@@ -1,14 +1,12 @@
 import { getRequestListener, type HttpBindings, RequestError } from "@hono/node-server";
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
-import { openGate } from "../../../db/client/acting.ts";
+import { limitBody } from "../body-limit.ts";
 import type { Mount, WebContext } from "../context.ts";
 import { apiBrowser } from "./browser.ts";
 import { answerWith, jsonResponse } from "./layer/answer.ts";
 import { splitEndpoint } from "./layer/document.ts";
 import { Refusal, refusalFor } from "./layer/errors.ts";
 import { routerPattern } from "./layer/paths.ts";
-import { withPreparedStatements } from "./layer/prepared.ts";
 import { routeGroups } from "./routes/index.ts";
 
 const largestBodyMiB = 4;
@@ -24,12 +22,10 @@ export async function mountRest(context: WebContext): Promise<Mount> {
     return response;
   }
 
-  const gate = await openGate(withPreparedStatements(context.pool));
   const app = new Hono<{ Bindings: HttpBindings }>({ strict: false });
-  const limit = bodyLimit({
-    maxSize: largestBodyMiB * 2 ** 20,
-    onError: () => refuse(new Refusal(413, `A request's body has at most ${largestBodyMiB} MiB`)),
-  });
+  const limit = limitBody(largestBodyMiB * 2 ** 20, () =>
+    refuse(new Refusal(413, `A request's body has at most ${largestBodyMiB} MiB`)),
+  );
 
   for (const [endpoint, route] of Object.values(routeGroups).flat()) {
     const [method, path] = splitEndpoint(endpoint);
@@ -37,7 +33,7 @@ export async function mountRest(context: WebContext): Promise<Mount> {
     if ("answer" in route) {
       app.on(method, pattern, async () => jsonResponse(await route.answer(context)));
     } else {
-      const answer = answerWith(path, route, context, gate);
+      const answer = answerWith(path, route, context);
       if (route.body) app.on(method, pattern, limit);
       app.on(method, pattern, (c) => answer(c.req.raw, c.req.param(), c.env.incoming));
     }

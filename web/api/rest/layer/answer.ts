@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { z } from "@hono/zod-openapi";
 import { sql } from "kysely";
-import type { Gate } from "../../../../db/client/acting.ts";
 import type { Db } from "../../../../db/client/connect.ts";
 import type { WebContext } from "../../context.ts";
 import { actorOf } from "../../credentials.ts";
@@ -46,7 +45,7 @@ function queryOf(url: string): object {
   );
 }
 
-export function answerWith(path: string, route: Route, context: WebContext, gate: Gate): Answer {
+export function answerWith(path: string, route: Route, context: WebContext): Answer {
   const schemas = { params: paramsSchema(path), query: z.object(route.query) };
   return async (request, params, incoming) => {
     const actor = actorOf(incoming, context.baseUrl, "rest");
@@ -54,7 +53,7 @@ export function answerWith(path: string, route: Route, context: WebContext, gate
     // Read first, so that a slow sender holds no connection.
     const bytes = route.body && (await request.arrayBuffer());
     const later: RouteRequest["later"] = (work) =>
-      gate.actAs(actor, async (db) => {
+      context.gate.actAs(actor, async (db) => {
         await requireCaller(db, route.needs);
         return work(db);
       });

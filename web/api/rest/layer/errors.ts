@@ -1,5 +1,5 @@
 import pg from "pg";
-import { describeError, isTransient } from "../../../../db/client/errors.ts";
+import { describeError, isTransient, isUnreachable } from "../../../../db/client/errors.ts";
 import { SecretsError } from "../../../../db/client/secrets/index.ts";
 
 export interface Mistake {
@@ -28,14 +28,6 @@ const statusesOfSqlStates: [RegExp, number][] = [
   [/^54/, 413],
   [/^2[23]/, 400],
 ];
-
-/** The driver has no class or code for a connection that ended or never came. */
-const isUnreachable = (error: unknown): boolean =>
-  error instanceof AggregateError ||
-  (error instanceof Error &&
-    ("syscall" in error ||
-      /^Connection terminated|connection error|trying to connect|^aborted$/.test(error.message)) &&
-    !(error instanceof pg.DatabaseError));
 
 /** Undefined for a fault of ours. */
 export function refusalFor(error: unknown): Refusal | undefined {
