@@ -15,6 +15,7 @@ import { pages } from "./pages.ts";
 import { scalars } from "./scalars.ts";
 import { secrets } from "./secrets.ts";
 import { smartTags } from "./smart-tags.ts";
+import { summaries } from "./summaries.ts";
 
 const disablePlugins: (keyof GraphileConfig.Plugins)[] = [
   // A mistake in a tag should stop the build, not drop a field.
@@ -41,7 +42,18 @@ const filterOperators =
 export async function buildSchema(pool: pg.Pool): Promise<GraphQLSchema> {
   const { schema } = await makeSchema({
     extends: [PostGraphileAmberPreset, PostGraphileConnectionFilterPreset],
-    plugins: [smartTags, names, scalars, pages, ordering, mutations, additions, secrets, subscriptions],
+    plugins: [
+      smartTags,
+      names,
+      scalars,
+      pages,
+      ordering,
+      mutations,
+      additions,
+      summaries,
+      secrets,
+      subscriptions,
+    ],
     disablePlugins,
     pgServices: [makePgService({ pool, schemas: ["millrace"], pubsub: false })],
     gather: { pgStrictFunctions: true },

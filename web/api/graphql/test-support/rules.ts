@@ -63,6 +63,9 @@ const neither = (call: string): Rule => [call, "FORBIDDEN", "FORBIDDEN", "FORBID
 export const otherQueries: Record<string, Rule> = {
   me: anyone("{ username }"),
   readLog: readers(`(${task}, tryNumber: 1) { line }`),
+  taskStates: anyone(`(dagId: "DAG", runIds: ["DAG_run"]) { taskIds }`),
+  taskEdgeList: anyone(`(dagId: "DAG", dagVersion: 1)`),
+  runsPerDay: anyone(`(dagId: "DAG", year: 2024) { count }`),
 };
 
 export const subscriptions: Record<string, Rule> = {
