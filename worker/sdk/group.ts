@@ -4,7 +4,7 @@ import { linkable, type Linkable } from "./dependencies.ts";
 import type { Task } from "./handle.ts";
 import { mapOver, type Item, type Mappable } from "./mapping.ts";
 import { mergeOptions, type GroupOptions } from "./options.ts";
-import { output, sourceOf, type Output } from "./references.ts";
+import { ORDER_ADVICE, output, refusingFields, sourceOf, type Output } from "./references.ts";
 import { captureSite, DagError } from "./site.ts";
 
 /** Edges to a group lead to its first tasks, and edges from it leave its last. */
@@ -43,8 +43,15 @@ function addGroup(ownId: string, body: () => unknown, options: GroupOptions, isM
       `Mapped group "${id}" returns a field of a result. Return the task, whose results are gathered.`,
     );
   }
-  const handle = { ...(source?.kind === "xcom" && output(source)), ...linkable(node), groupId: id, result };
-  return handle as Group;
+  const handle = {
+    ...linkable(node),
+    groupId: id,
+    result,
+    valueOf(): never {
+      throw new DagError(`Group "${id}" is not a number. ${ORDER_ADVICE}`);
+    },
+  };
+  return source?.kind === "xcom" ? refusingFields(source, { ...output(source), ...handle }) : handle;
 }
 
 /** Groups the tasks that `body` adds, and puts `id.` before their ids. */

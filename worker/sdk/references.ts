@@ -102,27 +102,55 @@ export function expressionFor(source: Source): string {
   return `ti.xcom_pull(task_ids=${JSON.stringify(source.task.id)}${key})${path}`;
 }
 
-export function refuseEarlyUse(source: Source): never {
+export const ORDER_ADVICE = "In place of a >> b, write a.before(b) or chain(a, b).";
+
+export function refuseEarlyUse(source: Source, hint?: string): never {
+  const asOrder = source.kind === "xcom" && hint === "number" ? ` ${ORDER_ADVICE}` : "";
   const inTask =
     source.kind === "variable" ? ` Inside a task, use await context().variable("${source.key}").` : "";
   throw new DagError(
     `The value of ${describeSource(source)} isn't known here, so it can't be turned into text or a number. ` +
       "Pass it whole, as a task's argument or in an option such as env, " +
-      `or write the template {{ ${expressionFor(source)} }}.${inTask}`,
+      `or write the template {{ ${expressionFor(source)} }}.${inTask}${asOrder}`,
   );
 }
 
 export function reference<Value>(source: Source): Reference<Value> {
-  const refuse = (): never => refuseEarlyUse(source);
+  const refuse = (hint?: string): never => refuseEarlyUse(source, hint);
   const guards = { [Symbol.toPrimitive]: refuse, toString: refuse, toJSON: refuse };
   return { [SOURCE]: source, ...guards };
 }
 
+/** What `await` and luxon ask of any object, to learn its kind. */
+const PROBE = /^(then|isLuxon\w+)$/;
+
+/** Types are not checked at load, and without this `rows.count` would quietly pass undefined to a task. */
+export function refusingFields<Handle extends object>(source: XcomSource, handle: Handle): Handle {
+  function refuseLoop(): never {
+    throw new DagError(
+      `The elements of ${describeSource(source)} aren't known while the DAG loads. ` +
+        "To run a task for each, write task(id, fn).map(list).",
+    );
+  }
+  return new Proxy(handle, {
+    get(target, key): unknown {
+      if (key === Symbol.iterator) return refuseLoop;
+      if (typeof key === "symbol" || key in target || PROBE.test(key)) return Reflect.get(target, key);
+      if (key === "map" || key === "forEach") refuseLoop();
+      throw new DagError(
+        `There is no .${key} on ${describeSource(source)}, whose value isn't known here. ` +
+          `To pass a field of it to a task, write .get(${JSON.stringify(key)}).`,
+      );
+    },
+  });
+}
+
 export function output<Value>(source: XcomSource): Output<Value> {
-  return Object.assign(reference<Value>(source), {
+  const handle = Object.assign(reference<Value>(source), {
     get: (field: string | number) => output<never>({ ...source, path: [...source.path, String(field)] }),
     optional: () => reference<Value>({ ...source, isOptional: true }),
   });
+  return refusingFields(source, handle);
 }
 
 /** A variable's value, read when the task that takes it runs. Without a fallback, an unset one fails that task. */

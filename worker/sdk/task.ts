@@ -6,7 +6,7 @@ import { mapOver, type Mappable } from "./mapping.ts";
 import { mergeOptions, type TaskOptions } from "./options.ts";
 import type { Inputs } from "./references.ts";
 import { poll, SENSOR_OPTIONS, type Met, type SensorOptions } from "./sensor.ts";
-import { taskSite } from "./site.ts";
+import { DagError, taskSite } from "./site.ts";
 
 type Prefixes<Args extends unknown[]> = Args extends []
   ? []
@@ -52,7 +52,19 @@ function definitionOf(id: string, behaviour: Behaviour, options: Values, fixed: 
     return handleOf(addTask(id, behaviour, options, [...fixed, ...args]));
   }
 
+  const refuse = (advice: string) => (): never => {
+    throw new DagError(`Task "${id}" ${advice}`);
+  };
+  const callFirst = refuse(`is only a definition. Call it first, as in task("${id}", fn)().after(other).`);
+
   return Object.assign(call, {
+    after: callFirst,
+    before: callFirst,
+    asSetup: callFirst,
+    asTeardown: callFirst,
+    valueOf: callFirst,
+    expand: refuse("has no expand(). In Millrace it is map(list), or map(cross(a, b)) for several lists."),
+    override: refuse("has no override(). In Millrace it is with({ id, ...options })."),
     with(changes: Values) {
       markUsed();
       checkCall("with", changes?.id ?? id, changes);

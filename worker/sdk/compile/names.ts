@@ -55,6 +55,10 @@ const UNNEEDED: Record<string, string> = {
   taskDisplayName: "The id is what is shown, and it can be any text.",
   renderTemplateAsNativeObj: "Templates give text. Pass an output, or read context().params.",
   templatesDict: "Pass an object when you call the task: its texts are rendered.",
+  mapIndexTemplate: "Leave it out: mapped items are shown by index.",
+  ignoreFirstDependsOnPast: "Leave it out: a task with no earlier instance never waits for one.",
+  failFast: "Millrace has none: a failure stops only the tasks after it.",
+  maxConsecutiveFailedDagRuns: "Millrace has none: failed runs never pause a DAG.",
   onFailureFailDagrun: "Pass it to asTeardown().",
 };
 
