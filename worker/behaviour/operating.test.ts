@@ -17,6 +17,15 @@ beforeAll(async () => {
     dag("limited", { runTimeout: { hours: 1 } }, guarded);
     dag("strict", {}, () => chain(step("work"), step("down").asTeardown({ onFailureFailDagrun: true })));
     dag("forked", {}, () => branch("pick", () => "left")().before(step("left"), step("right")));
+    dag("second_try", {}, () => chain(step("a"), step("b", { retries: 1, retryDelay: { hours: 5 } })));
+    dag("slow_to_die", {}, () => {
+      const isAlive = task("down", async () => {
+        const pid = await context().xcomPull("work", "pid");
+        try { return process.kill(pid, 0); } catch (error) { return error.code; }
+      });
+      chain(task("work", async () => { await context().xcomPush("pid", process.pid); await act(); })(), isAlive().asTeardown());
+    });
+    dag("idle", { maxActiveRuns: 1 }, () => empty("a"));
     dag("patient", {}, () => step("a", { retries: 1, retryDelay: { days: 1 } }));`);
   await millrace.startWorker({ slots: 6 });
 });
@@ -207,6 +216,17 @@ describe.concurrent("a teardown", () => {
     expect(await millrace.results(run)).toEqual({ up: 2, work: 2, more: 1, down: 2 });
   });
 
+  test.for([
+    ["cancel_run", ""],
+    ["mark_task", "'work', 'failed'"],
+  ])("starts only when the process that %s killed has gone", async ([name, args]) => {
+    const run = await millrace.trigger("slow_to_die", { work: "hang" });
+    await hanging(run, "work");
+    await call(run, name, args);
+    await millrace.ended(run);
+    expect(await millrace.results(run)).toEqual({ down: "ESRCH" });
+  });
+
   test("runs after the runTimeout, which a clear starts afresh", async () => {
     const run = await millrace.trigger("limited", { work: ["hang", "succeed"] });
     const killed = await hanging(run, "work");
@@ -234,6 +254,39 @@ test("a run that is cleared while it tears down after its runTimeout can time ou
   await millrace.reaches(run, { work: "running" });
   await millrace.advanceClock("1 hour");
   expect(await millrace.ended(run)).toBe("failed");
+});
+
+test("a retry keeps its time through clears and marks of the task before it", async () => {
+  const run = await millrace.trigger("second_try", { b: ["fail", "succeed"] });
+  await millrace.reaches(run, { b: "up_for_retry" });
+  await millrace.advanceClock("3 hours");
+  await call(run, "mark_task", "'a', 'failed'");
+  expect(await millrace.states(run)).toEqual({ a: "failed", b: "upstream_failed" });
+  for (const [name, args] of [
+    ["clear_tasks", "'{a}', downstream => false"],
+    ["mark_task", "'a', 'success'"],
+  ]) {
+    await call(run, name, args);
+    await millrace.reaches(run, { a: "success", b: "up_for_retry" });
+  }
+  await millrace.advanceClock("2 hours");
+  expect(await millrace.ended(run)).toBe("success");
+  expect((await triesOf(millrace, run)).b).toEqual(["failed", "success"]);
+});
+
+test("ending runs that give a worker nothing counts as getting on, and meeting a locked DAG does not", async () => {
+  await eventually(async () =>
+    expect(await millrace.rows("select from millrace_engine.dag_requests")).toEqual([]),
+  );
+  const [mine, other] = [await millrace.session(), await millrace.session()];
+  const tend = async () => (await mine.query("select tend_dags(), has_dag_requests()")).rows[0];
+  for (const session of [mine, other]) await session.query("begin; set local search_path = millrace_engine");
+  await other.query("select pg_advisory_xact_lock(lock_id('dag'), dag_key_of('idle'))");
+  await mine.query("select millrace.trigger_dag('idle') from generate_series(1, 40)");
+  expect(await tend()).toEqual({ tend_dags: false, has_dag_requests: true });
+  await other.query("rollback");
+  expect(await tend()).toEqual({ tend_dags: true, has_dag_requests: true });
+  await mine.query("rollback");
 });
 
 test("cancelling a run that has not started ends it at once", async () => {

@@ -141,7 +141,8 @@ export class ClaimLoop {
     }
 
     this.#accept(reports, reply);
-    this.#fruitlessCalls = reply.callAgain && reply.claims.length === 0 ? this.#fruitlessCalls + 1 : 0;
+    const wasFruitless = reply.claims.length === 0 && !reply.tendedDags;
+    this.#fruitlessCalls = reply.callAgain && wasFruitless ? this.#fruitlessCalls + 1 : 0;
     return reply.callAgain
       ? Math.min(pollIntervalMs, Math.floor(1.5 ** this.#fruitlessCalls) - 1)
       : pollIntervalMs;

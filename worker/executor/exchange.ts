@@ -28,6 +28,8 @@ export interface Reply {
   busyRuns: Set<number>;
   revoked: number[];
   callAgain: boolean;
+  /** It got on with a DAG's runs, which may give a worker nothing to claim. */
+  tendedDags: boolean;
 }
 
 interface Row {
@@ -36,6 +38,7 @@ interface Row {
   revoked: string[];
   next_cursor: number[] | null;
   call_again: boolean;
+  tended_dags: boolean;
 }
 
 function describeProgress({ token, chunk, rendered }: Progress): object {
@@ -74,5 +77,6 @@ export async function exchange(
     busyRuns: new Set(row.busy_runs.map(Number)),
     revoked: row.revoked.map(Number),
     callAgain: row.call_again,
+    tendedDags: row.tended_dags,
   };
 }

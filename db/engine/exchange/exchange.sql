@@ -4,7 +4,8 @@
 create or replace function millrace_engine.exchange(
   worker_key integer, epoch integer, progress json, results json, run_keys bigint[], may_wait boolean,
   free_slots integer, lane_cursor integer[],
-  out claims json, out busy_runs bigint[], out revoked bigint[], out next_cursor integer[], out call_again boolean
+  out claims json, out busy_runs bigint[], out revoked bigint[], out next_cursor integer[], out call_again boolean,
+  out tended_dags boolean
 )
 language plpgsql
 set search_path = millrace_engine, pg_temp
@@ -37,9 +38,10 @@ begin
     perform finish_attempts(worker_key, results, busy_runs);
   end if;
 
+  tended_dags := false;
   call_again := has_dag_requests();
   if call_again then
-    perform tend_dags();
+    tended_dags := tend_dags();
     changed_something := true;
     call_again := has_dag_requests();
   end if;

@@ -1,4 +1,4 @@
--- Lets cleared task instances go on once their killed tries are gone. The caller holds the runs' locks.
+-- Lets cleared task instances, and teardowns, go on once killed tries are gone. The caller holds the runs' locks.
 create or replace function millrace_engine.restart_instances(run_keys bigint[]) returns void
 language plpgsql as $$
 declare
@@ -14,7 +14,7 @@ begin
       ) is null;
     if found then
       perform recount(run.run_key);
-      perform advance_runs(array[run.run_key]) where run.state = 'running';
     end if;
+    perform advance_runs(array[run.run_key]) where run.state = 'running';
   end loop;
 end $$;

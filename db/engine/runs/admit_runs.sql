@@ -56,8 +56,11 @@ begin
 
     perform add_jobs(deadlines);
     perform advance_runs(admitted);
-    if cardinality(admitted) < cardinality(oldest) or cardinality(oldest) = batch_size then
+    if cardinality(admitted) < cardinality(oldest) then
       return false;
+    elsif cardinality(oldest) = batch_size then
+      perform request_dags(array[dag_key]);
+      exit;
     end if;
     room := (select count(*) from runs r where r.run_key = any (admitted) and r.end_date is not null);
     started_count := started_count + cardinality(admitted);

@@ -1,10 +1,11 @@
 -- Answers a bounded number of requests. One that can't be finished now goes to the back of the line.
--- All share one subtransaction, and only after an error does each DAG get its own.
-create or replace function millrace_engine.tend_dags() returns void
+-- All share one subtransaction, and only after an error does each DAG get its own. Returns whether any was finished.
+create or replace function millrace_engine.tend_dags() returns boolean
 language plpgsql as $$
 declare
   requested integer[];
   one integer;
+  finished_any boolean := false;
 begin
   with taken as (
     delete from dag_requests
@@ -18,11 +19,14 @@ begin
 
   begin
     foreach one in array requested loop
-      if not tend_dag(one) then
+      if tend_dag(one) then
+        finished_any := true;
+      else
         insert into dag_requests (dag_key) values (one);
       end if;
     end loop;
   exception when others then
     perform tend_dag_apart(dag_key) from unnest(requested) dag_key;
   end;
+  return finished_any;
 end $$;

@@ -5,7 +5,8 @@
 -- these tables swing between empty and huge faster than statistics follow.
 create or replace function millrace_engine.apply_signals(
   signals signal[], moment timestamptz,
-  out queued transition[], out ended transition[], out to_expand transition[], out held_by_past transition[]
+  out queued transition[], out ended transition[], out to_expand transition[], out held_by_past transition[],
+  out retrying transition[]
 )
 language plpgsql as $$
 begin
@@ -13,10 +14,11 @@ begin
     select ti.row_id, s.run_key, s.version_key, s.task_key, ti.map_index,
       (min(ti.direct_pending) - sum(s.direct_ended))::integer as direct_pending,
       (min(ti.required_pending) - sum(s.required_ended))::integer as required_pending,
-      bit_or(ti.upstream_states | s.states) as states
+      bit_or(ti.upstream_states | s.states) as states, bool_or(ti.has_tried) as has_tried
     from unnest(signals) s
     cross join lateral (
-      select ti.ctid as row_id, ti.map_index, ti.direct_pending, ti.required_pending, ti.upstream_states
+      select ti.ctid as row_id, ti.map_index, ti.direct_pending, ti.required_pending, ti.upstream_states,
+        ti.try_number > ti.cleared_tries as has_tried
       from task_instances ti
       where ti.run_key = s.run_key and ti.task_key = s.task_key and ti.state = 'none'
         and ti.map_index between s.map_index and coalesce(nullif(s.map_index, -1), 2147483647)
@@ -32,6 +34,7 @@ begin
           when c.required_pending > 0 then 'required'
           when t.scope_key is not null and c.map_index = -1 then 'expansion'
           when (t.depends_on_past or t.wait_for_downstream) and c.states & past_met_bit() = 0 then 'past'
+          when t.is_teardown and has_revoked_attempts(c.run_key) then 'killing'
         end as obstacle
       from tasks t where t.version_key = c.version_key and t.task_key = c.task_key offset 0
     ) t
@@ -40,7 +43,7 @@ begin
         t.verdict in ('skipped', 'upstream_failed') as is_derived,
         t.verdict = 'queued' and t.obstacle is null and t.is_empty as is_done,
         case when t.verdict <> 'queued' then t.verdict when t.obstacle is not null then 'none'
-          when t.is_empty then 'success' else 'queued' end as state
+          when t.is_empty then 'success' when c.has_tried then 'up_for_retry' else 'queued' end as state
     ) step
   ), written as (
     update task_instances ti set
@@ -54,7 +57,8 @@ begin
   select array_agg(change) filter (where state = 'queued'),
     array_agg(change) filter (where state_bit(state) > 0),
     array_agg(change) filter (where obstacle = 'expansion'),
-    array_agg(change) filter (where obstacle = 'past')
-  into queued, ended, to_expand, held_by_past
+    array_agg(change) filter (where obstacle = 'past'),
+    array_agg(change) filter (where state = 'up_for_retry')
+  into queued, ended, to_expand, held_by_past, retrying
   from written;
 end $$;

@@ -33,6 +33,9 @@ begin
     if wave.held_by_past is not null then
       perform wait_for_past(wave.held_by_past);
     end if;
+    if wave.retrying is not null then
+      perform resume_retries(wave.retrying);
+    end if;
     if wave.to_expand is not null then
       foreach one in array wave.to_expand loop
         expansion := expand_scope(one, moment);

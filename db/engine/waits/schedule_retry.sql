@@ -1,16 +1,16 @@
--- Has a failed try wait out its retry delay, and returns the job that wakes it. With no delay it is queued at once.
+-- Has a failed try wait out its retry delay, and returns the job that wakes it. With none left it is queued at once.
 -- The caller holds the run's lock; this takes no other.
-create or replace function millrace_engine.schedule_retry(failed transition, moment timestamptz) returns job[]
+create or replace function millrace_engine.schedule_retry(failed transition, failed_at timestamptz) returns job[]
 language plpgsql as $$
 declare
   due timestamptz;
 begin
-  select moment + retry_delay_of(t, ti.try_number - ti.cleared_tries, failed::text || ti.try_number) into due
+  select failed_at + retry_delay_of(t, ti.try_number - ti.cleared_tries, failed::text || ti.try_number) into due
   from task_instances ti, tasks t
   where (ti.run_key, ti.task_key, ti.map_index) = (failed.run_key, failed.task_key, failed.map_index)
     and (t.version_key, t.task_key) = (failed.version_key, failed.task_key);
 
-  if due <= moment then
+  if due <= current_moment() then
     perform start_retry(failed);
     return '{}';
   end if;
