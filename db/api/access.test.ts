@@ -75,6 +75,7 @@ const functionRules: Record<string, [least: Caller, args: string]> = {
   mark_task: ["user", "'DAG', 'DAG_run', 'DAG_first', 'failed'"],
   pause_backfill: ["user", "BACKFILL"],
   pause_dag: ["user", "'DAG'"],
+  read_date: ["limited", "'2024-01-31'"],
   read_log: ["limited", "'DAG', 'DAG_run', 'DAG_first', 1"],
   revoke_permission: ["admin", "'hidden_team', 'trigger_dags', 'hidden'"],
   revoke_role: ["admin", "'hidden_user', 'hidden_team'"],

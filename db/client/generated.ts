@@ -1265,6 +1265,7 @@ export interface Functions {
       revoked: string[] | null;
       next_cursor: number[] | null;
       call_again: boolean | null;
+      tended_dags: boolean | null;
     };
   };
   feed_backfill: {
@@ -1470,6 +1471,13 @@ export interface Functions {
       pause_new_dags: boolean | null;
     };
     returns: unknown;
+  };
+  read_date: {
+    args: {
+      date: string | null;
+      timezone?: string | null;
+    };
+    returns: Date;
   };
   read_log: {
     args: {
@@ -1862,6 +1870,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   pause_dag: ["millrace", "value"],
   publish_dag: ["millrace_engine", "value"],
   publish_files: ["millrace_engine", "value"],
+  read_date: ["millrace", "value"],
   read_log: ["millrace", "rows"],
   recall_folder: ["millrace_engine", "rows"],
   reconcile_worker: ["millrace_engine", "row"],

@@ -30,6 +30,10 @@ beforeAll(() =>
       task("second", async (n) => n + context().params.n + Number(await context().variable("extra")))(first);
       bash("echo", { command: "echo {{ ds }} {{ params.n }}" });
     });
+    dag("poolless", {}, () => { task("a", () => 1, { pool: "absent" })(); });
+    dag("given", {}, () => {
+      task("show", async (n) => [n, process.env.LIMITS, await context().variable("who")])(task("n", () => 0)());
+    });
   `),
 );
 
@@ -43,7 +47,15 @@ describe.concurrent("dags", () => {
     expect(await ok("dags details tokyo -o plain")).toMatch(/^timezone +Asia\/Tokyo$/m);
     expect(await ok("dags show tokyo")).toContain('"a" -> "b"');
     expect(await ok("dags next-execution daily -n 2")).toMatch(/^(\d{4}-\d\d-\d\dT00:00:00\+00:00\n){2}$/);
+    expect((await run("dags next-execution daily -n 50")).stderr).toContain("plans at most 16 ahead");
     expect(await ok("tasks list tokyo")).toBe("a\nb\n");
+  });
+
+  test("a trigger names what holds up that DAG, and no other's trouble", async () => {
+    await site.reaches(await site.trigger("poolless"), { a: "queued" });
+    const [own, other] = await Promise.all([run("dags trigger poolless"), run("dags trigger given")]);
+    expect(own.stderr).toContain("the pool 'absent'");
+    expect(other.stderr).not.toContain("absent");
   });
 
   test("a run is triggered and found by a date in the DAG's zone, and its conf keeps its digits", async () => {
@@ -161,6 +173,11 @@ describe.concurrent("tasks", () => {
     const real = await site.run("sums", { n: 20 });
     expect(await ok(`tasks test sums second ${real.runId}`)).toContain("It returned 127");
     expect(await site.byTask(real, "try_number")).toMatchObject({ second: 1 });
+  });
+
+  test("test takes results, variables and an environment from its flags", async () => {
+    const flags = `--upstream '{"n": 5}' --var who=a=b --env-vars '{"LIMITS": [{}]}'`;
+    expect(await ok(`tasks test given show ${flags}`)).toContain('It returned [5,"[{}]","a=b"]');
   });
 
   test("dags test and tasks render need no database", async () => {

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
 import { loadSettings } from "../../db/client/settings.ts";
+import { isDate } from "../sdk/schedule/moments.ts";
 import type { LogLine, TaskRunOptions, TestDags } from "../testing/index.ts";
-import { isDate } from "./database/lookups.ts";
 import { type Session, withSession } from "./database/session.ts";
 import { confOption, mapIndexOption } from "./input/arguments.ts";
 import { jsonObject, jsonText } from "./input/json.ts";
@@ -96,7 +96,10 @@ async function trialOptions(
   idOrDate: string | undefined,
   flags: TrialFlags,
 ): Promise<TaskRunOptions> {
-  Object.assign(process.env, flags.envVars);
+  for (const [name, value] of Object.entries(flags.envVars ?? {})) {
+    if (value === null) delete process.env[name];
+    else process.env[name] = typeof value === "string" ? value : JSON.stringify(value);
+  }
   const run: TaskRunOptions =
     idOrDate === undefined || isDate(idOrDate)
       ? { logicalDate: idOrDate }
@@ -211,7 +214,7 @@ export function addTaskTrials(tasks: Command): void {
       .option("--upstream <json>", "what other tasks returned, as a JSON object by task id", jsonObject)
       .addOption(mapIndexOption());
 
-  taskCommand("test", "Run one task, with no server and leaving no record")
+  taskCommand("test", "Try one task once, with no server and leaving no record")
     .option(...REAL_TIME)
     .action(testTask);
   taskCommand("render", "Show a task's options with their templates filled in")

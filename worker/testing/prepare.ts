@@ -187,7 +187,7 @@ export async function startBareRun(
   return { ...run, taskKey };
 }
 
-/** With nothing to wait for, it runs whatever its trigger rule. */
+/** With nothing to wait for, it runs whatever its trigger rule. Its retries count as used, so it makes one try. */
 export async function addTask(
   query: Query,
   runKey: string,
@@ -195,8 +195,9 @@ export async function addTask(
   mapIndex: number,
 ): Promise<void> {
   await query(
-    `insert into task_instances (run_key, task_key, map_index, direct_pending, required_pending)
-     values ($1, $2, $3, 0, 0)`,
+    `insert into task_instances (run_key, task_key, map_index, direct_pending, required_pending, cleared_tries)
+     select run_key, task_key, $3, 0, 0, -t.retries from runs r join tasks t using (version_key)
+     where run_key = $1 and task_key = $2`,
     [runKey, taskKey, mapIndex],
   );
   if (mapIndex >= 0) await query("insert into mapped_tasks values ($1, $2, 1, 0)", [runKey, taskKey]);

@@ -152,6 +152,10 @@ test("a task runs alone on the results that it is given, whatever its trigger ru
   expect(await dags.query("select from millrace.callbacks")).toEqual([]);
 });
 
+test("a task on its own makes one try", async () => {
+  expect(await dags.runTask("patient", "flaky")).toMatchObject({ state: "failed", tries: 1 });
+});
+
 test.each([
   ["square", { upstream: { list: [1] } }, "Choose an item"],
   ["square", { mapIndex: 0 }, "Give that as upstream"],

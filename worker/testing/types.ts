@@ -93,7 +93,7 @@ export interface TestDags extends AsyncDisposable {
   importErrors: ImportError[];
   /** Resolves when the run and its callbacks have ended, whether or not it succeeded. */
   run(dagId: string, options?: DagRunOptions): Promise<DagRun>;
-  /** Runs one task, whatever its upstream tasks and trigger rule. */
+  /** Makes one try of a task, whatever its upstream tasks and trigger rule. */
   runTask(dagId: string, taskId: string, options?: TaskRunOptions): Promise<TaskRun>;
   /** A task's options, and its function's `args`, as it would get them. Nothing runs. */
   render(dagId: string, taskId: string, options?: TaskRunOptions): Promise<Record<string, unknown>>;

@@ -1,4 +1,4 @@
--- A backfill's bound as a moment. Without an offset it is read in the DAG's zone, never the session's.
+-- A typed date as a moment. Without an offset it is read in the DAG's zone, never the session's.
 create or replace function millrace_engine.read_bound(parameter text, bound text, zone text) returns timestamptz
 language plpgsql stable set datestyle = 'ISO, YMD' as $$
 declare

@@ -73,7 +73,12 @@ function nextExecution(dagId: string, { numExecutions }: { numExecutions: number
     );
     (dates.length > 0 ? dates : ["None"]).forEach(say);
     if (dag.is_paused) remark("The DAG is paused.");
-    else if (dates.length < numExecutions) remark("No further run is planned at present.");
+    else if (dates.length < numExecutions)
+      remark(
+        dates.length === 0
+          ? "No run is planned."
+          : `Only ${count(dates.length, "run")} can be shown: a scheduler plans at most 16 ahead, or until the schedule ends.`,
+      );
   });
 }
 

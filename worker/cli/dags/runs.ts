@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { findDag, findRun, isDate, lookUpRun, noSuchRun, readDate } from "../database/lookups.ts";
+import { isDate } from "../../sdk/schedule/moments.ts";
+import { findDag, findRun, lookUpRun, noSuchRun, readDate } from "../database/lookups.ts";
 import { type Session, withSession } from "../database/session.ts";
 import { runArgument } from "../input/arguments.ts";
 import { integerFrom, oneOf } from "../input/values.ts";

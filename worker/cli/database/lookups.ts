@@ -1,8 +1,6 @@
 // Finds what a person means by the ids, dates and patterns on a command line.
+import { isDate } from "../../sdk/schedule/moments.ts";
 import type { Session } from "./session.ts";
-
-const DATE =
-  /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d{8})(?:(?:T|\s+)(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)\s*(Z|UTC|[-+][\d:]+)?)?$/i;
 
 export interface Dag {
   dag_id: string;
@@ -31,10 +29,6 @@ export async function matchDags(session: Session, pattern: RegExp): Promise<Dag[
   return matches;
 }
 
-export function isDate(text: string): boolean {
-  return DATE.test(text.trim());
-}
-
 /** A typed date as a moment. Without an offset it is read in the DAG's zone. */
 export async function readDate(
   session: Session,
@@ -42,15 +36,7 @@ export async function readDate(
   dag?: Dag,
 ): Promise<string | undefined> {
   if (text === undefined) return undefined;
-  const [, day, time = "00:00", offset] = DATE.exec(text.trim()) ?? [];
-  if (!day)
-    throw new Error(
-      `Can't read '${text}' as a date. Write it year first, as 2021-01-31 or 2021-01-31T09:00.`,
-    );
-  const wallTime = `${day.replace(/[/.]/g, "-")} ${time}`;
-  const [moment] = offset
-    ? await session.column("select $1::timestamptz", `${wallTime} ${offset}`)
-    : await session.column("select $1::timestamp at time zone $2", wallTime, dag?.timezone ?? "UTC");
+  const [moment] = await session.column("select millrace.read_date($1, $2)", text, dag?.timezone);
   return moment;
 }
 
@@ -91,7 +77,12 @@ export function findHoldUps(session: Session, dagId: string): Promise<string[]> 
   return session.column(
     `select 'The DAG is paused. It goes on after \`millrace dags unpause\`.' from millrace.dags where dag_id = $1 and is_paused
      union all select 'The DAG''s timetable fails: ' || message from millrace.schedule_errors where dag_id = $1
-     union all select detail || '. ' || remedy from millrace.health`,
+     union all select detail || '. ' || remedy from millrace.health
+       where stops_work and coalesce(dag_id = $1, true) and problem <> 'schedule_error'
+         and case
+           when problem like '%pool%' then subject in (select pool from millrace.tasks where dag_id = $1)
+           when problem = 'unserved_queue' then subject in (select queue from millrace.tasks where dag_id = $1)
+           else true end`,
     dagId,
   );
 }

@@ -31,6 +31,10 @@ function parse(value: unknown, zone: string): DateTime | undefined {
   return DateTime.isDateTime(value) ? value : undefined;
 }
 
+export function isDate(text: string): boolean {
+  return parse(text, "UTC")?.isValid === true;
+}
+
 /** A Moment as ISO text in UTC. `option` names it in errors. */
 export function readMoment(option: string, value: unknown, zone: string): string {
   const moment = parse(value, zone)?.toUTC();
