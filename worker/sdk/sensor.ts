@@ -64,12 +64,12 @@ export function untilDeadline(
 }
 
 /** The milliseconds until the deadline. Ends the task if it has passed. */
-export function timeLeft(options: DeadlineOptions, context: Context): number {
+export function timeLeft(options: DeadlineOptions, context: Context, awaited?: string): number {
   const leftMs = untilDeadline(options, context);
   if (leftMs > 0) return leftMs;
   return giveUp(
     options,
-    `The sensor timed out after ${toMilliseconds(options.timeout ?? DEFAULT_TIMEOUT) / 1000} s.`,
+    `The sensor timed out after ${toMilliseconds(options.timeout ?? DEFAULT_TIMEOUT) / 1000} s${awaited ? ` of waiting for ${awaited}` : ""}.`,
   );
 }
 

@@ -35,7 +35,9 @@ test("the external sensor watches the other run until its deadline", async () =>
     resume: { state: JSON.parse(deferral.state), event: { type: "time" } },
   } as const;
   expect(await attempt(definition, "t", late)).toMatchObject({
-    error: expect.stringContaining("timed out"),
+    error: expect.stringMatching(
+      /timed out .* for load in a run of DAG "other" with the logical date \d{4}-/,
+    ),
     mayRetry: false,
   });
 });

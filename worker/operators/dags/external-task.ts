@@ -88,10 +88,11 @@ export const externalTaskSensor = defineOperator<ExternalTaskSensorOptions>({
       dates = dates.slice(1);
     }
     if (dates.length === 0) return;
+    const awaited = `${watch.taskIds ? `${watch.taskIds.join(" and ")} in ` : ""}a run of DAG "${watch.dagId}" with the logical date ${dates[0]}`;
     // A try that starts after the deadline still looks once.
     const milliseconds =
       resume?.event.type === "time"
-        ? timeLeft(options, context)
+        ? timeLeft(options, context, awaited)
         : Math.max(untilDeadline(options, context), 0);
     defer({ watch: { ...watch, logicalDate: dates[0] }, delay: { milliseconds }, state: dates });
   },
