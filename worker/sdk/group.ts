@@ -51,7 +51,9 @@ function addGroup(ownId: string, body: () => unknown, options: GroupOptions, isM
       throw new DagError(`Group "${id}" is not a number. ${ORDER_ADVICE}`);
     },
   };
-  return source?.kind === "xcom" ? refusingFields(source, { ...output(source), ...handle }) : handle;
+  return (
+    source?.kind === "xcom" ? refusingFields(source, { ...output(source), ...handle }) : handle
+  ) as Group;
 }
 
 /** Groups the tasks that `body` adds, and puts `id.` before their ids. */
