@@ -31,8 +31,8 @@ beforeAll(() =>
 const heldBack = ({ dagId, runId }) =>
   eventually(async () => {
     const waits = "select from millrace_engine.waits where kind = 'past' and run_key = $1";
-    const key = `select r.run_key from millrace_engine.runs r join millrace_engine.dags using (dag_key)
-      where dag_id = $1 and run_id = $2`;
+    const key = `select r.run_key from millrace_engine.runs r join millrace_engine.dags d using (dag_key)
+      where d.dag_id = $1 and run_id = $2`;
     expect(await millrace.rows(waits, [await millrace.value(key, [dagId, runId])])).toHaveLength(1);
   });
 
