@@ -44,16 +44,15 @@ function addGroup(ownId: string, body: () => unknown, options: GroupOptions, isM
     );
   }
   const handle = {
+    ...(source?.kind === "xcom" && output(source)),
     ...linkable(node),
     groupId: id,
     result,
-    valueOf(): never {
+    valueOf(): unknown {
       throw new DagError(`Group "${id}" is not a number. ${ORDER_ADVICE}`);
     },
-  };
-  return (
-    source?.kind === "xcom" ? refusingFields(source, { ...output(source), ...handle }) : handle
-  ) as Group;
+  } as Linkable as Group;
+  return source?.kind === "xcom" ? refusingFields(source, handle) : handle;
 }
 
 /** Groups the tasks that `body` adds, and puts `id.` before their ids. */
