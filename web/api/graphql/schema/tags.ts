@@ -207,7 +207,6 @@ export const functions: Record<string, FunctionTags> = {
   mark_run: { returns: "dag_runs" },
   set_note: { returns: "dag_runs", nullable: ["note"] },
   clear_range: { nullable: ["from_date", "to_date"] },
-  read_date: { isHidden: true },
   read_log: { isHidden: true },
   backfill: { returns: "backfills", resultIs: "backfill_id" },
   pause_backfill: { returns: "backfills" },

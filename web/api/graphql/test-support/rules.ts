@@ -62,6 +62,7 @@ const neither = (call: string): Rule => [call, "FORBIDDEN", "FORBIDDEN", "FORBID
 
 export const otherQueries: Record<string, Rule> = {
   me: anyone("{ username }"),
+  readDate: anyone(`(date: "2024-01-31")`),
   readLog: readers(`(${task}, tryNumber: 1) { line }`),
   taskStates: anyone(`(dagId: "DAG", runIds: ["DAG_run"]) { taskIds }`),
   taskEdgeList: anyone(`(dagId: "DAG", dagVersion: 1)`),
