@@ -36,4 +36,5 @@ export type {
 } from "./sdk/schedule.ts";
 export type { Connection, SecretsBackend } from "./sdk/secrets.ts";
 export { defineSensor, type SensorOptions, type SensorSpec } from "./sdk/sensor.ts";
+export { sqlTokens, type SqlDialect, type SqlLexing, type SqlToken } from "./sdk/sql-tokens.ts";
 export { branch, sensor, shortCircuit, task, type BranchChoice, type TaskDefinition } from "./sdk/task.ts";

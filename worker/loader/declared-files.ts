@@ -112,7 +112,9 @@ export async function readDeclaredFiles(
     }
   }
   const files: DataFile[] = [];
-  const scripts = new Set(graphs.flatMap((graph) => graph.scripts.map((script) => script.path)));
+  const scripts = new Set(
+    graphs.flatMap((graph) => graph.scripts.flatMap((script) => (script.isVerbatim ? [] : script.path))),
+  );
   for (const [stored, origin] of [...origins].sort()) {
     const file = await takeInput(inputs, origin);
     if (scripts.has(stored)) checkScript(origin, file.content);

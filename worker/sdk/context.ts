@@ -4,6 +4,7 @@ import type { CallbackEvent, Resume, RunBrief } from "./attempt.ts";
 import type { OptionSpec } from "./option-specs.ts";
 import type { Asset, Moment } from "./schedule.ts";
 import type { Connection } from "./secrets.ts";
+import type { TemplateTarget } from "./templates/scope.ts";
 
 export interface PullOptions {
   /** One item of a mapped task, in place of the list of them all. */
@@ -69,8 +70,8 @@ export interface Context<Params = Record<string, unknown>> {
     key?: string,
     options?: PullOptions,
   ) => Promise<Value | undefined>;
-  /** With "bash", values are quoted for where they stand in the command. */
-  readonly render: (template: string, language?: "text" | "bash") => Promise<string>;
+  /** With a language, values are quoted for where they stand in the code. */
+  readonly render: (template: string, language?: TemplateTarget) => Promise<string>;
   /** Resolves the references and renders the templates in options, as is done for an operator's. */
   readonly fillIn: (options: object, specs: Record<string, OptionSpec>) => Promise<Record<string, unknown>>;
   /** Attaches data to the event that this task's success gives one of its outlets. */

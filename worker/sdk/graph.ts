@@ -135,7 +135,7 @@ export interface DagGraph {
   /** Globs of the data files to store with the version, as the author wrote them. */
   files: string[];
   /** Relative paths of the script files that options name. Each must exist, and is a template. */
-  scripts: { path: string; taskId: string }[];
+  scripts: { path: string; taskId: string; isVerbatim?: boolean }[];
   groups: GraphGroup[];
   tasks: GraphTask[];
   edges: GraphEdge[];

@@ -31,16 +31,23 @@ const FAULT_FINDERS = {
   any: () => undefined,
 } satisfies Record<string, (value: unknown) => string | undefined>;
 
+type Language = Exclude<TemplateTarget, "text">;
+
 export interface OptionSpec {
   /** An "offset" is a duration that may be negative. */
   kind: keyof typeof FAULT_FINDERS;
   required?: boolean;
-  /** The option is code in this language: values in its templates are quoted, and no reference can stand in for it. */
-  language?: Exclude<TemplateTarget, "text">;
+  /**
+   * The option's texts are code in this language: values in their templates are quoted, and no reference can stand in
+   * for one. A function chooses it when the task runs, and can read the task's other options.
+   */
+  language?: Language | ((option: (name: string) => Promise<unknown>) => Promise<Language>);
   /** The option's texts, at any depth, are in this format, which writes the values that go into them. */
   markup?: Markup;
   /** A value that is a relative path with one of these endings names a file, which holds the template. */
   scriptExtensions?: readonly string[];
+  /** The value is the path of a file that is stored with the version, and is no template. */
+  isStoredFile?: boolean;
   /** Other names that people try, which get an error that names this one. */
   knownAs?: readonly string[];
 }

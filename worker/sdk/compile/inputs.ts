@@ -1,7 +1,7 @@
 // What a task is given: its operator's options, its arguments and the list that it is mapped over.
 import path from "node:path";
 import type { TaskNode } from "../definition.ts";
-import type { Expansion, Json } from "../graph.ts";
+import type { DagGraph, Expansion, Json } from "../graph.ts";
 import { formatPath, preview } from "../json.ts";
 import { combinationOf } from "../mapping.ts";
 import { hasTemplate, namesScript, optionFault, type OptionSpec } from "../option-specs.ts";
@@ -11,7 +11,7 @@ import { checkTemplateSyntax } from "../templates/render.ts";
 import { storedJson } from "./params.ts";
 
 function checkOption(name: string, spec: OptionSpec, value: unknown): void {
-  const source = sourceOf(value);
+  const source = spec.language ? sourcesIn(value).find(({ kind }) => kind !== "literal") : sourceOf(value);
   if (source && source.kind !== "literal" && (spec.language || spec.markup?.isCode)) {
     const expression = expressionFor(source);
     throw new Error(
@@ -19,6 +19,10 @@ function checkOption(name: string, spec: OptionSpec, value: unknown): void {
         `write {{ ${expression} }} in the ${name}. If it really is code that you trust, write "{{ ${expression} | raw }}".`,
     );
   }
+  if (spec.isStoredFile && (source || hasTemplate(value)))
+    throw new Error(
+      `${name} is stored when the DAG loads, so it can't be a template, an output or a variable.`,
+    );
   const fault = sourcesIn(value).length > 0 ? undefined : optionFault(name, spec, value);
   if (fault) throw new Error(fault);
 }
@@ -54,7 +58,11 @@ export function checkInputs(task: TaskNode): void {
   let isKnown = true;
   for (const [name, spec] of Object.entries(task.behaviour.options)) {
     checkOption(name, spec, options[name]);
-    if (!checkLeaves(task, name, options[name]) || namesScript(spec, options[name])) isKnown = false;
+    if (
+      !checkLeaves(task, name, options[name]) ||
+      [options[name]].flat().some((one) => namesScript(spec, one))
+    )
+      isKnown = false;
   }
   checkLeaves(task, "args", task.args);
   if (isKnown) task.behaviour.validate?.(options);
@@ -68,10 +76,18 @@ export function inputIdsOf(task: TaskNode): string[] {
   return [...new Set(ids)];
 }
 
-export function scriptsOf(task: TaskNode): { path: string; taskId: string }[] {
+export function scriptsOf(task: TaskNode): DagGraph["scripts"] {
   return Object.entries(task.behaviour.options).flatMap(([name, spec]) => {
-    const value = task.options[name];
-    return namesScript(spec, value) ? { path: path.posix.normalize(value), taskId: task.id } : [];
+    const found: DagGraph["scripts"] = [];
+    mapLeaves(task.options[name], (leaf) => {
+      if (typeof leaf !== "string" || !(spec.isStoredFile || namesScript(spec, leaf))) return;
+      found.push({
+        path: path.posix.normalize(leaf),
+        taskId: task.id,
+        ...(spec.isStoredFile && { isVerbatim: true }),
+      });
+    });
+    return found;
   });
 }
 

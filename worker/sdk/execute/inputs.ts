@@ -12,6 +12,7 @@ import {
   type Source,
   type XcomSource,
 } from "../references.ts";
+import type { TemplateTarget } from "../templates/scope.ts";
 import { gathersNothing } from "./plan.ts";
 import type { Session } from "./session.ts";
 import { readScript, render } from "./templates.ts";
@@ -128,6 +129,15 @@ export async function resolveInputs(
   const { behaviour, args } = plan.task;
   const rendered: Record<string, string> = {};
 
+  async function optionAlone(name: string): Promise<unknown> {
+    const alone = { task: { behaviour, args: [] }, options: { [name]: plan.options[name] } };
+    return (await resolveInputs(session, alone, resolve)).options[name];
+  }
+
+  async function languageOf(spec: OptionSpec | undefined): Promise<TemplateTarget> {
+    return typeof spec?.language === "function" ? spec.language(optionAlone) : (spec?.language ?? "text");
+  }
+
   /** A step that gives the leaf's value, or nothing for a leaf that is its own value. */
   function stepFor(leaf: unknown, [side, ...path]: Readonly<Path>): (() => unknown) | undefined {
     const source = sourceOf(leaf);
@@ -135,7 +145,7 @@ export async function resolveInputs(
     if (source && markup && source.kind !== "literal")
       return async () => asValues(await resolve(source), markup, path, plan.options);
     if (source) return () => resolve(source);
-    const spec = side === "options" && path.length === 1 ? behaviour.options[path[0] ?? ""] : undefined;
+    const spec = side === "options" ? behaviour.options[path[0] ?? ""] : undefined;
     const isScript = spec !== undefined && namesScript(spec, leaf);
     if (!isScript && !hasTemplate(leaf)) return undefined;
     const place = side === "args" ? `args${formatPath(path)}` : formatPath(path).replace(/^\./, "");
@@ -144,7 +154,7 @@ export async function resolveInputs(
       const text = await render(
         session,
         isScript ? await readScript(leaf) : leaf,
-        target ?? spec?.language ?? "text",
+        target ?? (await languageOf(spec)),
       );
       rendered[place] = storableText(text);
       return text;

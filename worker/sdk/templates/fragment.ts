@@ -1,8 +1,14 @@
+import type { Value } from "./python/values.ts";
+
 /** A stretch of output: code that the author wrote or marked `raw`, or a value to be kept as text. */
 export interface Piece {
   text: string;
   isCode: boolean;
   isHtml?: boolean;
+  /** It has been through the `identifier` filter. */
+  isIdentifier?: boolean;
+  /** What was printed, for targets that spell a list or None in their own way. */
+  value?: Value;
   line: number;
 }
 

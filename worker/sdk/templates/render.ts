@@ -8,13 +8,20 @@ import { type Piece, textOf } from "./fragment.ts";
 import type { Method } from "./python/functions.ts";
 import type { Value } from "./python/values.ts";
 import type { TemplateScope, TemplateTarget } from "./scope.ts";
+import { writeSql } from "./sql/write.ts";
 import { parseTemplate } from "./syntax/statements.ts";
 import { writeBash } from "./bash/write.ts";
 
 export type { TemplateScope, TemplateTarget };
 
 /** Each target joins the author's code and the values into the final text. */
-const WRITERS: Record<TemplateTarget, (pieces: Piece[]) => string> = { text: textOf, bash: writeBash };
+const WRITERS: Record<TemplateTarget, (pieces: Piece[]) => string> = {
+  text: textOf,
+  bash: writeBash,
+  postgres: (pieces) => writeSql(pieces, "postgres"),
+  mysql: (pieces) => writeSql(pieces, "mysql"),
+  bigquery: (pieces) => writeSql(pieces, "bigquery"),
+};
 
 /** Renders once: what a value contains is never read as a template. Rejects with a `TemplateError`. */
 export async function renderTemplate(

@@ -1,5 +1,6 @@
 import type { DateTime } from "luxon";
 import type { Questions } from "../attempt.ts";
+import type { SqlDialect } from "../sql-tokens.ts";
 
 /** What one attempt of a task offers to its templates. Lookups run only when a template asks. */
 export interface TemplateScope {
@@ -41,4 +42,4 @@ export interface TemplateScope {
 }
 
 /** The language that the rendered text is read in, which decides how values are written into it. */
-export type TemplateTarget = "text" | "bash";
+export type TemplateTarget = "text" | "bash" | SqlDialect;

@@ -93,6 +93,7 @@ const asString = method<Value>("", (value) => (value instanceof Fragment ? value
 
 export const TEXT_FILTERS: Record<string, Method<Value>> = {
   raw: onText("", (text) => new Fragment([{ text, isCode: true, line: 0 }])),
+  identifier: onText("", (text) => new Fragment([{ text, isCode: false, isIdentifier: true, line: 0 }])),
   string: asString,
   safe: asString,
   upper: onText("", (text) => text.toUpperCase()),

@@ -94,7 +94,9 @@ function unary(operator: string, given: Value): Value {
 
 export function piecesOf(value: Value, line: number): Piece[] {
   if (value instanceof Fragment) return value.pieces;
-  return value instanceof Undefined && value.isSilent ? [] : [{ text: show(value), isCode: false, line }];
+  return value instanceof Undefined && value.isSilent
+    ? []
+    : [{ text: show(value), isCode: false, value, line }];
 }
 
 async function binary(node: Expression & { kind: "binary" }, frame: Frame): Promise<Value> {
