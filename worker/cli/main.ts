@@ -29,6 +29,7 @@ const GROUPS: Record<string, () => Promise<Register>> = {
   audit: async () => (await import("./audit.ts")).registerAudit,
   db: async () => (await import("./db.ts")).registerDb,
   config: async () => (await import("./config.ts")).registerConfig,
+  "task-pod": async () => (await import("./task-pod.ts")).registerTaskPod,
   version: async () => (await import("./version.ts")).registerVersion,
 };
 

@@ -6,11 +6,11 @@ import { storableText } from "../sdk/json.ts";
 import { guardSecrets } from "../secrets/guard.ts";
 import type { Vault } from "../secrets/vault.ts";
 import type { Claim } from "./exchange.ts";
+import type { Pods } from "./kubernetes/pods.ts";
 import { LogBuffer } from "./log-buffer.ts";
 import type { Report } from "./outbox.ts";
 import { patiently } from "./patiently.ts";
-import type { RunnerPool } from "./runner-pool.ts";
-import type { Assignment } from "./runner.ts";
+import type { Assignment, Runners } from "./runner.ts";
 import type { VersionSource } from "./versions.ts";
 
 const logDelayMs = 250;
@@ -18,7 +18,8 @@ const longestError = 8000;
 
 export interface AttemptContext {
   db: Db;
-  runners: RunnerPool;
+  runners: Runners;
+  pods?: Pods;
   versions: VersionSource;
   vault: Vault;
   report(report: Report): void;
@@ -36,6 +37,7 @@ export function storableError(error: string): string {
 export function startAttempt(claim: Claim, context: AttemptContext): RunningAttempt {
   const { token, runKey, timeLeftMs } = claim;
   const timeoutReason = (): string => `The task ran past its executionTimeout of ${claim.timeoutSeconds} s`;
+  const runners = claim.pod && context.pods ? context.pods.runnersFor(claim) : context.runners;
   let assignment: Assignment | undefined;
   let log: LogBuffer | undefined;
   let logTimer: NodeJS.Timeout | undefined;
@@ -88,7 +90,7 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
       } catch (error) {
         return fail(`Could not decrypt the task's input: ${describeError(error)}`);
       }
-      context.runners.run(assignment);
+      runners.run(assignment);
     },
     (error: unknown) => fail(`Could not unpack the DAG's code: ${describeError(error)}`),
   );
@@ -96,7 +98,7 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
   return {
     stop(reason, graceMs) {
       isStopped = true;
-      if (assignment) context.runners.stop(assignment, reason, graceMs);
+      if (assignment) runners.stop(assignment, reason, graceMs);
       else fail(reason);
     },
   };

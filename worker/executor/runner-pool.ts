@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import type { RunnerSettings } from "../runner/protocol.ts";
 import { backendName } from "../secrets/environment.ts";
 import type { VaultOptions } from "../secrets/vault.ts";
-import { type Assignment, interrupt, Runner } from "./runner.ts";
+import { type Assignment, interrupt, Runner, spawnRunner } from "./runner.ts";
 
 /**
  * Starting a runner takes as long as hundreds of small tasks, and a few hot runners beat many cold ones.
@@ -95,7 +95,7 @@ export class RunnerPool {
 
   #addRunner(): void {
     this.#runners.add(
-      new Runner(this.#settings, {
+      new Runner((events) => spawnRunner(this.#settings, events), {
         onIdle: (runner) => this.#offer(runner),
         onGone: (runner, startFailure) => {
           this.#runners.delete(runner);

@@ -1,4 +1,9 @@
-import { afterPendingOutput, type GuardedChild, spawnGuarded } from "../processes/spawn-guarded.ts";
+import {
+  afterPendingOutput,
+  type GuardedChild,
+  type GuardedOptions,
+  spawnGuarded,
+} from "../processes/spawn-guarded.ts";
 import type { FromRunner, RunnerSettings, ToRunner, Work } from "../runner/protocol.ts";
 import type { Outcome, Questions } from "../sdk/attempt.ts";
 import { Masker } from "../secrets/masker.ts";
@@ -36,6 +41,21 @@ export interface RunnerEvents {
   onGone(runner: Runner, startFailure?: string): void;
 }
 
+/** Where assignments are run. */
+export interface Runners {
+  run(assignment: Assignment): void;
+  stop(assignment: Assignment, reason: string, graceMs: number): void;
+}
+
+/** A runner's process, on this machine or in a pod. */
+export type RunnerChild = Pick<GuardedChild, "send" | "kill">;
+export type RunnerChildEvents = Pick<GuardedOptions, "onMessage" | "onOutput" | "onEnd">;
+
+export function spawnRunner(settings: RunnerSettings, events: RunnerChildEvents): GuardedChild {
+  const options = { cwd: settings.projectFolder, args: [JSON.stringify(settings)], ...events };
+  return spawnGuarded(new URL("../runner/main", import.meta.url), options);
+}
+
 export function interrupt(assignment: Assignment, reason: string): void {
   assignment.onDone({ state: "failed", error: reason, mayRetry: true }, reason);
 }
@@ -47,7 +67,7 @@ export class Runner {
   lastCodeFile: string | undefined;
   isReady = false;
   idleSince = 0;
-  readonly #child: GuardedChild;
+  readonly #child: RunnerChild;
   readonly #events: RunnerEvents;
   readonly #masker = new Masker();
   #timer: NodeJS.Timeout | undefined;
@@ -61,11 +81,9 @@ export class Runner {
   #quickTasks = 0;
   #needsOnlyCpuUntil = 0;
 
-  constructor(settings: RunnerSettings, events: RunnerEvents) {
+  constructor(launch: (events: RunnerChildEvents) => RunnerChild, events: RunnerEvents) {
     this.#events = events;
-    this.#child = spawnGuarded(new URL("../runner/main", import.meta.url), {
-      cwd: settings.projectFolder,
-      args: [JSON.stringify(settings)],
+    this.#child = launch({
       onMessage: (message) => this.#receive(message as FromRunner),
       onOutput: (chunk) => {
         if (!this.isReady) this.#startOutput += chunk.toString();
@@ -165,7 +183,10 @@ export class Runner {
     const { assignment } = this;
     this.assignment = undefined;
     clearTimeout(this.#timer);
-    this.#events.onGone(this, this.isReady ? undefined : `A runner ${how}. ${this.#startOutput}`.trim());
+    this.#events.onGone(
+      this,
+      this.isReady ? undefined : (this.#stopReason ?? `A runner ${how}. ${this.#startOutput}`.trim()),
+    );
     if (!assignment) return;
     if (this.#lastOutcome) return assignment.onDone(this.#lastOutcome);
     const hint = /SIGKILL|SIGABRT/.test(how) ? ", perhaps for lack of memory" : " before the task had ended";

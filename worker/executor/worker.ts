@@ -8,6 +8,7 @@ import type { Logger } from "../processes/log.ts";
 import type { Executor } from "../sdk/options.ts";
 import { openVault, type Vault, type VaultOptions } from "../secrets/vault.ts";
 import { ClaimLoop } from "./claim-loop.ts";
+import type { KubernetesSettings, Pods } from "./kubernetes/pods.ts";
 import { RunnerPool } from "./runner-pool.ts";
 import { abortGraceMs } from "./runner.ts";
 import { cachedVersions } from "./versions.ts";
@@ -28,6 +29,8 @@ export interface WorkerOptions
   queues?: string[];
   /** Whose tasks it takes. Default: local. */
   executors?: Executor[];
+  /** Absent, as in tests of DAGs, the tasks of the Kubernetes executor run in this worker's own runners. */
+  kubernetes?: KubernetesSettings;
 }
 
 export interface Worker {
@@ -78,12 +81,16 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     query_timeout: exchangeTimeoutMs,
   });
   let vault: Vault;
+  let pods: Pods | undefined;
   try {
     await assertMigrated(db);
     vault = await openVault(db, options);
+    const { kubernetes } = options;
+    if (kubernetes)
+      pods = await (await import("./kubernetes/pods.ts")).Pods.open({ ...options, kubernetes, db, lease });
     await lease.acquire();
   } catch (error) {
-    await Promise.all([db.destroy(), pool.end(), lease.release()]);
+    await Promise.all([pods?.close(), db.destroy(), pool.end(), lease.release()]);
     throw error;
   }
 
@@ -96,6 +103,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     log,
     slots,
     runners,
+    pods,
     versions,
     vault,
     onClaimed: vacuumAsClaimsGo(db),
@@ -111,7 +119,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   });
   const ended = claims.run().then(async () => {
     isUp = false;
-    await Promise.all([runners.close("The worker was stopped"), listener.stop()]);
+    await Promise.all([runners.close("The worker was stopped"), pods?.close(), listener.stop()]);
     await Promise.all([lease.release(), db.destroy(), pool.end()]);
   });
   log.info(

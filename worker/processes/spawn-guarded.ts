@@ -21,6 +21,8 @@ export interface GuardedOptions {
 export interface GuardedChild {
   pid: number | undefined;
   send(message: unknown): void;
+  /** While its output is held, a child that writes more has to wait. */
+  holdOutput(isHeld: boolean): void;
   kill(): void;
 }
 
@@ -83,6 +85,7 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
     if (hasEnded) return;
     kill();
     hasEnded = true;
+    streams[1]?.resume();
     afterPendingOutput(() => {
       for (const stream of streams) stream?.destroy();
       options.onEnd(how);
@@ -111,6 +114,7 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
   return {
     pid: child.pid,
     send: (message) => streams[toChildFd]?.write(`${JSON.stringify(message)}\n`),
+    holdOutput: (isHeld) => (isHeld && !hasEnded ? streams[1]?.pause() : streams[1]?.resume()),
     kill,
   };
 }

@@ -1,6 +1,8 @@
 // What the long-running commands are made of. Each part loads its code only when it starts.
 import type { Settings } from "../../../db/client/settings.ts";
+import type { KubernetesSettings } from "../../executor/kubernetes/pods.ts";
 import type { Logger } from "../../processes/log.ts";
+import type { Executor } from "../../sdk/options.ts";
 
 export interface PartContext extends Settings {
   url: string;
@@ -19,6 +21,8 @@ export type Part = (context: PartContext) => Promise<RunningPart>;
 export interface WorkerFlags {
   slots?: number;
   queues?: string[];
+  executors?: Executor[];
+  kubernetes?: KubernetesSettings;
 }
 
 export const schedulerPart: Part = async (context) => {
@@ -28,9 +32,9 @@ export const schedulerPart: Part = async (context) => {
   return { stop: () => (stopped ??= scheduler.stop()) };
 };
 
-export function workerPart({ slots, queues }: WorkerFlags): Part {
+export function workerPart({ slots, queues, executors, kubernetes }: WorkerFlags): Part {
   return async (context) => {
     const { startWorker } = await import("../../executor/worker.ts");
-    return startWorker({ ...context, slots, queues });
+    return startWorker({ ...context, slots, queues, executors, kubernetes });
   };
 }
