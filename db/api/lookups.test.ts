@@ -38,6 +38,13 @@ test("a DAG shows its last run, and a run who triggered it", async () => {
   ]);
 });
 
+test("the owner, who is no user, has every permission", async () => {
+  expect(await millrace.rows("select * from millrace.my_permissions order by 1")).toEqual(
+    await millrace.rows("select permission, null as dag_id from millrace.permissions order by 1"),
+  );
+  expect(await millrace.column("select permission from millrace.my_permissions")).toContain("manage_users");
+});
+
 describe.each(["the owner", "a member"])("for %s", (who) => {
   async function rowsRead(table: string, query: string) {
     const session = await millrace.session(who === "a member" ? member.url : millrace.url);

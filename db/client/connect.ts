@@ -1,18 +1,9 @@
 import { Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
+import { connectionOptions } from "./connection-options.ts";
 import type { Database } from "./generated.ts";
 
 export type Db = Kysely<Database>;
-
-export function connectionOptions(url: string, purpose: string): pg.ClientConfig {
-  return {
-    connectionString: url,
-    application_name: `millrace ${purpose}`,
-    connectionTimeoutMillis: 10_000,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 10_000,
-  };
-}
 
 export function createPool(url: string, purpose: string, options: pg.PoolConfig = {}): pg.Pool {
   const pool = new pg.Pool({ ...connectionOptions(url, purpose), max: 4, ...options });

@@ -1636,6 +1636,7 @@ export interface Functions {
       name: string | null;
       slots: number | null;
       description?: string | null;
+      must_exist?: boolean | null;
     };
     returns: unknown;
   };
@@ -1673,6 +1674,7 @@ export interface Functions {
       key: string | null;
       value: string | null;
       map_index?: number | null;
+      must_exist?: boolean | null;
     };
     returns: unknown;
   };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { connectionOptions } from "./connect.ts";
+import { connectionOptions } from "./connection-options.ts";
 
 const reconnectDelayMs = 500;
 

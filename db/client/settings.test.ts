@@ -87,7 +87,9 @@ test.each([
 });
 
 test("the description gives each source and no secret", () => {
-  writeEnvFile("MILLRACE_SECRET_KEY=hunter2");
+  writeEnvFile(
+    `MILLRACE_SECRET_KEY=hunter2\nMILLRACE_SECRETS_BACKEND=./vault.js\nMILLRACE_SECRETS_BACKEND_OPTIONS={"a": "hunter2"}`,
+  );
   process.env.MILLRACE_DATABASE_URL = "postgres://u:hunter2@db/name?sslpassword=hunter2&sslmode=require";
   loadSettings();
   expect(describeSettings()).toEqual(
@@ -98,6 +100,8 @@ test("the description gives each source and no secret", () => {
         source: "environment",
       },
       { name: "MILLRACE_SECRET_KEY", value: "***", source: ".env" },
+      { name: "MILLRACE_SECRETS_BACKEND", value: "./vault.js", source: ".env" },
+      { name: "MILLRACE_SECRETS_BACKEND_OPTIONS", value: "***", source: ".env" },
       { name: "MILLRACE_LEASE_SECONDS", value: "60", source: "default" },
     ]),
   );

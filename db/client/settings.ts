@@ -125,6 +125,8 @@ export function describeSettings(): SettingDescription[] {
     ),
     describe("MILLRACE_SECRET_KEY", process.env.MILLRACE_SECRET_KEY ? MASK : "(kept in the home folder)"),
     describe("MILLRACE_POSTGRES_BIN", process.env.MILLRACE_POSTGRES_BIN || "(found automatically)"),
+    describe("MILLRACE_SECRETS_BACKEND", process.env.MILLRACE_SECRETS_BACKEND ?? ""),
+    describe("MILLRACE_SECRETS_BACKEND_OPTIONS", process.env.MILLRACE_SECRETS_BACKEND_OPTIONS ? MASK : ""),
     ...WEB_DEFINITIONS.map(({ name, fallback }) => {
       const text = lookUp(name, project).text || fallback;
       return describe(name, text && name === OIDC.clientSecret.name ? MASK : maskPasswords(text));

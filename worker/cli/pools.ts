@@ -1,9 +1,9 @@
-import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import { withSession } from "./database/session.ts";
+import { exportJsonFile } from "./input/json-file.ts";
 import { integerFrom } from "./input/values.ts";
 import { type OutputOptions, outputOption, printRows } from "./terminal/output.ts";
-import { count, printText, remark, say } from "./terminal/streams.ts";
+import { count, remark, say } from "./terminal/streams.ts";
 
 /** In Airflow's words, where -1 is no limit. */
 const POOLS = `select name as pool, coalesce(slots, -1) as slots, running_slots, queued_slots, open_slots, description
@@ -21,10 +21,7 @@ async function exportPools(file: string): Promise<void> {
     pool,
     { description, include_deferred: false, slots },
   ]);
-  const text = JSON.stringify(Object.fromEntries(entries), null, 4);
-  if (file === "-") return printText(text);
-  writeFileSync(file, `${text}\n`);
-  say(`Exported ${count(pools.length, "pool")} to ${file}`);
+  await exportJsonFile(file, Object.fromEntries(entries), count(pools.length, "pool"));
 }
 
 async function set(

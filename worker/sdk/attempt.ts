@@ -70,6 +70,10 @@ export type Outcome =
 /** All but `mask` are answered by the SQL function `answer_<name>`, by way of worker/secrets. */
 export interface Questions {
   variable: { ask: { key: string }; answer: { value?: string } };
+  set_variable: {
+    ask: { key: string; value: string; description?: string; isSecret?: boolean };
+    answer: object;
+  };
   /** `extra` is JSON text. */
   connection: {
     ask: { key: string };

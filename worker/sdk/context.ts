@@ -59,6 +59,12 @@ export interface Context<Params = Record<string, unknown>> {
   readonly downstreamTaskIds: string[];
   /** Rejects when the variable is not set and there is no fallback. */
   readonly variable: (key: string, fallback?: string) => Promise<string>;
+  /** Encrypted if `secret` is set, its name is sensitive, or it holds a secret that the task was given. */
+  readonly setVariable: (
+    key: string,
+    value: string,
+    options?: { description?: string; secret?: boolean },
+  ) => Promise<void>;
   /** Rejects when there is none. */
   readonly connection: (connId: string) => Promise<Connection>;
   /** Has a secret of the task's own, such as a token that it fetched, masked from when this resolves. */

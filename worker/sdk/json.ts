@@ -19,8 +19,13 @@ export function formatPath(path: Path): string {
   return path.map(format).join("");
 }
 
+/** A long text is left out, not cut: half a secret would get past the masking. */
 export function preview(value: unknown): string {
-  return inspect(value, { depth: 1, maxArrayLength: 5, maxStringLength: 200, breakLength: Infinity });
+  const show = (maxStringLength: number): string =>
+    inspect(value, { depth: 1, maxArrayLength: 5, maxStringLength, breakLength: Infinity });
+  const shown = show(200);
+  if (!/\.\.\. \d+ more character/.test(shown)) return shown;
+  return show(0).replace(/''\.\.\. (\d+) more (characters?)/g, "<text of $1 $2>");
 }
 
 /** Text that PostgreSQL accepts, for messages. */
@@ -101,7 +106,9 @@ export function encodeJson(root: unknown, subject: string): string {
     const kind = isNamed
       ? (Object(value) as { constructor?: { name: string } }).constructor?.name
       : undefined;
-    return refuse(kind ? `the ${kind} ${preview(value).slice(0, 300)}` : preview(value), adviceFor(value));
+    const shown = preview(value);
+    const named = shown.length > 300 ? `a large ${kind}` : `the ${kind} ${shown}`;
+    return refuse(kind ? named : shown, adviceFor(value));
   }
 
   const text = encode(root);

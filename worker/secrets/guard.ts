@@ -2,7 +2,7 @@
 import { describeError } from "../../db/client/errors.ts";
 import { patiently } from "../executor/patiently.ts";
 import type { Assignment } from "../executor/runner.ts";
-import type { Outcome } from "../sdk/attempt.ts";
+import type { Outcome, Questions } from "../sdk/attempt.ts";
 import type { Masker } from "./masker.ts";
 import { maskJson, openJson, sealJson, withoutSeals } from "./task-data.ts";
 import type { Vault } from "./vault.ts";
@@ -25,6 +25,15 @@ export function guardSecrets(inner: Assignment, vault: Vault, isWanted: () => bo
   }
 
   async function sealedQuestion(name: string, question: string): Promise<string> {
+    if (name === "set_variable") {
+      const { key, value, description, isSecret } = JSON.parse(question) as Questions["set_variable"]["ask"];
+      return JSON.stringify({
+        key,
+        value,
+        description: description && masker.mask(description),
+        isSecret: isSecret === true || masker.mask(value) !== value,
+      });
+    }
     const field = PASSED_ON[name];
     if (field === undefined || masker.isEmpty) return question;
     const fields = JSON.parse(question) as Record<string, string | undefined>;

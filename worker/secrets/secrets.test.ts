@@ -29,7 +29,7 @@ beforeAll(async () => {
     `export default ({ prefix }: { prefix: string }) => ({
       variable(key: string) {
         if (key === "down") throw new Error("no route");
-        return key === "everywhere" ? prefix + "-backend" : undefined;
+        return { everywhere: "backend", vault_token: prefix + "-backend" }[key];
       },
       connection: async (id: string) => (id === "vaulted" ? { conn_type: "aws", password: prefix + "-vaulted" } : null),
     });`,
@@ -63,7 +63,7 @@ beforeAll(async () => {
 
     dag("lookups", {}, () => {
       task("order", () => Promise.all(["twice", "plain"].map((key) => context().variable(key))))();
-      task("backend", async () => [codes(await context().variable("everywhere")), await context().connection("vaulted")])();
+      task("backend", async () => [await context().variable("everywhere"), await context().variable("vault_token"), await context().connection("vaulted")])();
       task("by_uri", () => context().connection("by_uri"))();
       task("by_json", async () => [(await context().connection("by_json")).extra, await context().variable("env_token")])();
       bash("template", { command: "echo {{ conn.db.login }} {{ conn.db.port + 1 }} {{ conn.db.extra_dejson.region }} {{ conn.db.password }} {{ conn.get('none', 'x') }} {{ conn.db.get_uri() }}" });
@@ -89,6 +89,23 @@ beforeAll(async () => {
         onFailure: async () => { console.log("called " + await token()); throw new Error(await token()); },
       })();
       bash("quotes", { command: \`set -x; echo {{ var.value.api_token }} "{{ var.value.api_token }}"; echo "$KEY" | base64; echo "$KEY"\`, env: { KEY: "{{ var.value.private_key }}" } });
+    });
+
+    dag("setting", {}, () => {
+      task("sets", async () => {
+        const { setVariable, variable } = context();
+        await setVariable("watermark", "2026-01-31", { description: "How far" });
+        await setVariable("header", "Bearer " + await token(), { description: "With " + await token() });
+        await setVariable("new_token", "z" + "q-by-name");
+        await setVariable("marked", "z" + "q-by-option", { secret: true });
+        console.log("z" + "q-by-name", "z" + "q-by-option");
+        const header = await variable("header");
+        void setVariable("unawaited", "kept");
+        return codes(header);
+      }, { onSuccess: () => context().setVariable("from_callback", "yes") })();
+      task("number", () => context().setVariable("count", 3))();
+      task("cut", async () => "x".repeat(190) + await token(), { multipleOutputs: true })();
+      task("cut_map", async () => new Map([["x".repeat(190), "y".repeat(85) + await token()]]))();
     });
 
     const show = (id) => task(id, (value) => (console.log(value), codes(value)), { isolation: "fresh" });
@@ -119,7 +136,7 @@ test("a lookup tries the backend, the environment and the database, in that orde
   const run = await millrace.run("lookups");
   expect(await millrace.results(run)).toMatchObject({
     order: ["millrace", "visible"],
-    backend: [codes("zq-backend"), { connId: "vaulted", connType: "aws", password: "***" }],
+    backend: ["backend", "***", { connId: "vaulted", connType: "aws", password: "***" }],
     by_uri: { connType: "postgres", host: "there", port: 1, password: "***", extra: { sslmode: "require" } },
     by_json: [{ token: "***" }, "***"],
     template: expect.stringMatching(/^etl 5433 east \*\*\* x postgres:\/\/etl:\*\*\*@/),
@@ -164,6 +181,29 @@ test("the next task gets a secret whole and masks it in turn, while people see i
   await millrace.ended(triggered);
   expect(conf).toEqual({ given: "***" });
   expect(await millrace.results(triggered)).toEqual({ reads: codes(TOKEN) });
+});
+
+test("a task sets variables, which are encrypted if they hold a secret, and no error shows half of one", async () => {
+  const run = await millrace.run("setting");
+  expect(await millrace.results(run)).toEqual({ sets: codes(`Bearer ${TOKEN}`) });
+  expect(await millrace.log(run, "sets")).toEqual(["*** ***"]);
+  expect(await millrace.errors(run)).toEqual({
+    number: expect.stringContaining("use JSON.stringify()"),
+    cut: expect.stringContaining(`<text of ${190 + TOKEN.length} characters>`),
+    cut_map: expect.stringContaining("a large Map"),
+  });
+  const setByTasks = `select key, value, description from millrace.variables
+    where key in (select subject from millrace.audit_log where door = 'task') order by key`;
+  await eventually(async () =>
+    expect((await millrace.rows(setByTasks)).map(Object.values)).toEqual([
+      ["from_callback", "yes", null],
+      ["header", null, "With ***"],
+      ["marked", null, null],
+      ["new_token", null, null],
+      ["unawaited", "kept", null],
+      ["watermark", "2026-01-31", "How far"],
+    ]),
+  );
 });
 
 test("a rotation leaves nothing under the old key, and a run that spans it goes on", async () => {

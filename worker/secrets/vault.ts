@@ -9,6 +9,7 @@ import {
   readConnection,
 } from "../../db/client/secrets/connection-formats.ts";
 import type { Keyring } from "../../db/client/secrets/keyring.ts";
+import { type CallFunction, saveVariable } from "../../db/client/secrets/save.ts";
 import { sensitiveNames, sensitiveParts } from "../../db/client/secrets/sensitive.ts";
 import { startKeyring } from "../../db/client/secrets/start.ts";
 import {
@@ -72,16 +73,30 @@ export async function openVault(db: Db, options: VaultOptions): Promise<Vault> {
     const outside = found ?? fromEnvironment(environment, "VAR", key)?.text;
     const row = outside === undefined ? await stored() : null;
     const value = row ? openVariable(keyring, row) : outside;
-    if (value === undefined || row?.sealed_value === null) return { value };
+    if (value !== undefined && row?.sealed_value !== null) secretsIn(key, value, row !== null).forEach(learn);
+    return { value };
+  }
 
+  function secretsIn(key: string, value: string, isSealed: boolean): string[] {
     const document = parseIfJson(value);
     const parts = sensitiveParts(document, names);
-    if (row || found !== undefined || names.test(key) || parts.length > 0) {
-      // Where no key says which parts are the secret, all are.
-      const all = (): string[] => sensitiveParts({ whole: document }, /^/);
-      [value, ...(names.test(key) || parts.length === 0 ? all() : parts)].forEach(learn);
-    }
-    return { value };
+    if (!names.test(key) && parts.length > 0) return [value, ...parts];
+    // Where no key says which parts are the secret, all are.
+    return isSealed || names.test(key) ? [value, ...sensitiveParts({ whole: document }, /^/)] : [];
+  }
+
+  /** Each call goes by way of `askDatabase`, which waits out an outage and refuses a try that has been superseded. */
+  async function setVariable(
+    change: Questions["set_variable"]["ask"],
+    askDatabase: Ask,
+    learn: Learn,
+  ): Promise<void> {
+    const { key, value } = change;
+    const callForTask: CallFunction = async (call, args) => {
+      if (call === "set_sealed_variable") secretsIn(key, value, true).forEach(learn);
+      return JSON.parse(await askDatabase("set_variable", JSON.stringify({ call, key, ...args }))) as unknown;
+    };
+    await saveVariable(callForTask, keyring, change);
   }
 
   async function findConnection({
@@ -110,6 +125,10 @@ export async function openVault(db: Db, options: VaultOptions): Promise<Vault> {
     async answer(name, question, askDatabase, learn) {
       if (name === "mask") {
         learn((JSON.parse(question) as Questions["mask"]["ask"]).secret);
+        return "{}";
+      }
+      if (name === "set_variable") {
+        await setVariable(JSON.parse(question) as Questions["set_variable"]["ask"], askDatabase, learn);
         return "{}";
       }
       if (!isLookup(name)) return openJson(await askDatabase(name, question), keyring, learn);

@@ -31,7 +31,7 @@ export async function renderInChild(
     expectCleanUp: () => undefined,
     keepRendered: () => undefined,
     async ask(name, question) {
-      if (name === "xcom_push") return {};
+      if (name === "xcom_push" || name === "set_variable") return {};
       const key = JSON.stringify([name, question]);
       const answer = answers[key];
       if (answer !== undefined) return JSON.parse(answer) as never;

@@ -1,4 +1,6 @@
-create or replace function millrace.set_pool(name text, slots integer, description text default null) returns void
+create or replace function millrace.set_pool(
+  name text, slots integer, description text default null, must_exist boolean default null
+) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 #variable_conflict use_variable
 declare
@@ -12,10 +14,13 @@ begin
       message = format('A pool can''t have %s slots', slots), hint = 'Give 0 or more, or -1 or null for no limit.';
   end if;
   pool_key := limit_key_of('pool', name);
+  perform check_existence(
+    'pool', name, (select l.is_defined from limits l where l.limit_key = pool_key for no key update), must_exist
+  );
   update limits l set capacity = nullif(slots, -1), is_defined = true, description = coalesce(description, l.description)
   where l.limit_key = pool_key;
   perform wake_workers(), audit('set_pool', subject => name, details => jsonb_build_object('slots', coalesce(slots, -1)));
 end $$;
 
 comment on function millrace.set_pool is
-'Creates a pool or changes its size; -1 or null is unlimited. Shrinking it stops nothing: no more tasks start until there is room.';
+'Creates a pool or changes its size; -1 or null is unlimited. Shrinking it stops nothing: no more tasks start until there is room. must_exist true only changes, and false only creates.';

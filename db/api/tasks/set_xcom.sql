@@ -1,6 +1,7 @@
 -- Locks the run, so that a worker puts its own write aside for later rather than wait for this row.
 create or replace function millrace.set_xcom(
-  dag_id text, run_id text, task_id text, key text, value jsonb, map_index integer default -1
+  dag_id text, run_id text, task_id text, key text, value jsonb, map_index integer default -1,
+  must_exist boolean default null
 ) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 #variable_conflict use_variable
@@ -20,10 +21,13 @@ begin
   end if;
   perform seize_run(run_key);
   perform check_instances_exist(run_key, array[task_key], array[map_index]);
+  perform check_existence('XCom', key, exists (
+    select from xcoms x where (x.run_key, x.task_key, x.map_index, x.key) = (run_key, task_key, map_index, key)
+  ), must_exist);
   insert into xcoms values (run_key, task_key, map_index, key, value::json)
   on conflict on constraint xcoms_pkey do update set value = excluded.value;
   perform audit('set_xcom', dag_id, run_id, task_id, key, jsonb_build_object('map_index', nullif(map_index, -1)));
 end $$;
 
 comment on function millrace.set_xcom is
-'Creates or replaces an XCom of a task instance. Tasks that start afterwards read it. A new try of the task itself starts with none.';
+'Creates or replaces an XCom of a task instance. Tasks that start afterwards read it. A new try of the task itself starts with none. must_exist true only changes, and false only creates.';

@@ -17,11 +17,6 @@ begin
     perform from connections c where c.conn_id = name for update;
   end if;
   does_exist := found;
-  if must_exist and not does_exist then
-    raise no_data_found using message = format('There is no %s %L', kind, name), hint = format('See millrace.%ss.', kind);
-  elsif does_exist and not must_exist then
-    raise unique_violation using
-      message = format('The %s %L already exists', kind, name), hint = 'Change or delete it, or choose another name.';
-  end if;
+  perform check_existence(kind, name, does_exist, must_exist);
   return does_exist;
 end $$;

@@ -1,5 +1,6 @@
 // Plain pg, since loading Kysely would take longer than all the rest of a command.
 import pg from "pg";
+import { connectionOptions } from "../../../db/client/connection-options.ts";
 import type { Functions } from "../../../db/client/generated.ts";
 import { maskPasswords } from "../../../db/client/settings.ts";
 import { parseExactly } from "../input/json.ts";
@@ -86,10 +87,7 @@ export class Session {
 
 export async function withSessionAt<T>(url: string, use: (session: Session) => Promise<T>): Promise<T> {
   const client = new pg.Client({
-    connectionString: url,
-    application_name: "millrace cli",
-    connectionTimeoutMillis: 10_000,
-    keepAlive: true,
+    ...connectionOptions(url, "cli"),
     types: printableTypes(),
   });
   // The next query reports a broken connection.

@@ -1,9 +1,10 @@
 // Airflow's format: { "name": { "slots": 3, "description": "...", "include_deferred": false } }
-import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { isJsonObject } from "../../../db/client/exact-json.ts";
 import type { Session } from "../database/session.ts";
 import { explain } from "../terminal/failure.ts";
 import { remark } from "../terminal/streams.ts";
+import { readJsonFile } from "./json-file.ts";
 
 const EXAMPLE = '{"my_pool": {"slots": 3, "description": "..."}}';
 
@@ -30,13 +31,8 @@ const entrySchema = z.object(
 type PoolEntry = z.infer<typeof entrySchema> & { name: string };
 
 function readEntries(file: string): [string, unknown][] {
-  try {
-    const content: unknown = JSON.parse(new TextDecoder("utf8", { fatal: true }).decode(readFileSync(file)));
-    if (typeof content === "object" && content !== null && !Array.isArray(content))
-      return Object.entries(content);
-  } catch (cause) {
-    throw new Error(`Can't read ${file} as JSON in UTF-8: ${explain(cause)}`, { cause });
-  }
+  const content = readJsonFile(file);
+  if (isJsonObject(content)) return Object.entries(content);
   throw new Error(`${file} must look like ${EXAMPLE}.`);
 }
 

@@ -81,14 +81,34 @@ async function maskSecret(host: Host, secret: unknown): Promise<void> {
   await host.ask("mask", { secret });
 }
 
-function push(session: Session, key: string, value: unknown): Promise<void> {
-  checkKey("An XCom's key", key);
-  const stored = session.host
-    .ask("xcom_push", { key, value: encodeJson(value, `The XCom "${key}"`) })
-    .then(() => undefined);
+/** The task ends only once the write is stored, awaited or not. */
+function write(session: Session, asked: Promise<unknown>): Promise<void> {
+  const stored = asked.then(() => undefined);
   stored.catch(() => undefined);
   session.pushes.push(stored);
   return stored;
+}
+
+function push(session: Session, key: string, value: unknown): Promise<void> {
+  checkKey("An XCom's key", key);
+  return write(
+    session,
+    session.host.ask("xcom_push", { key, value: encodeJson(value, `The XCom "${key}"`) }),
+  );
+}
+
+function setVariable(
+  session: Session,
+  ...[key, value, options]: Parameters<Context["setVariable"]>
+): Promise<void> {
+  checkKey("A variable's key", key);
+  if (typeof value !== "string" || storableText(value) !== value) {
+    throw new TypeError(
+      `The variable "${key}" must be text, with no NUL. For other values, use JSON.stringify().`,
+    );
+  }
+  const { description, secret: isSecret } = options ?? {};
+  return write(session, session.host.ask("set_variable", { key, value, description, isSecret }));
 }
 
 async function pull(
@@ -187,6 +207,7 @@ export function openSession(
       return Array.from(plan?.task.downstream.keys() ?? [], (task) => task.id);
     },
     variable: (key, fallback) => readVariable(host, key, fallback),
+    setVariable: (...given) => setVariable(session, ...given),
     connection: (connId) => readConnection(host, connId),
     maskSecret: (secret) => maskSecret(host, secret),
     xcomPush: (key, value) => push(session, key, value),

@@ -130,12 +130,3 @@ export async function requireOwners(db: Db, { dag_id, dag_run_id, task_id }: Key
     if (id !== undefined && !(await exists(db, from, key))) throw notFound(noun, key);
   }
 }
-
-/** A 409 for a name that is taken, where SQL's function would overwrite. Of two such requests at once, one gets it. */
-export async function requireNew(db: Db, of: Resource, key: Key): Promise<void> {
-  await sql`select pg_advisory_xact_lock(hashtextextended(${`new ${of.noun} ${key.dag_id ?? ""}`}, 0))`.execute(
-    db,
-  );
-  if (await exists(db, of.from, key))
-    throw new Refusal(409, `The ${of.noun} with ${describeKey(key)} already exists`);
-}

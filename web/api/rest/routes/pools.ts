@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { call } from "../../../../db/client/call.ts";
 import { columns, int, orNull, string } from "../layer/fields.ts";
 import { flag, integer, optional, text } from "../layer/inputs.ts";
-import { column, notFound, requireNew, resource } from "../layer/resource.ts";
+import { column, resource } from "../layer/resource.ts";
 import { storeRoutes } from "../layer/store.ts";
 import { no, zero } from "../resources/dags.ts";
 
@@ -42,16 +42,15 @@ export const poolRoutes = storeRoutes<z.output<typeof pool>>({
   // Airflow's document calls the name `pool` here, and its server takes both.
   patch: pool.extend({ name: optional(text), pool: optional(text), slots: optional(integer) }),
   async save({ db }, name, { slots, description }, mustExist) {
-    if (mustExist === false) await requireNew(db, pools, { pool_name: name });
     const [current] = await column<number | null>(
       db,
       sql`select slots from millrace.pools where name = ${name}`,
     );
-    if (mustExist && current === undefined) throw notFound("pool", { pool_name: name });
     await call(db, "set_pool", {
       name,
       slots: slots ?? current ?? null,
       description: description === null ? "" : description,
+      must_exist: mustExist,
     });
   },
   remove: (db, name) => call(db, "delete_pool", { name }),

@@ -2,7 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { call } from "../../../../db/client/call.ts";
 import { equals, pattern, range } from "../layer/filters.ts";
 import { flag, integer, jsonText, text } from "../layer/inputs.ts";
-import { one, requireNew } from "../layer/resource.ts";
+import { one } from "../layer/resource.ts";
 import { listRoute, route } from "../layer/route.ts";
 import { ofRun, runAfter, xcoms, xcomTexts, xcomValues } from "../resources/runs.ts";
 import { instancePath, mapIndex } from "./instances.ts";
@@ -39,8 +39,7 @@ export const xcomRoutes = [
     reply: xcomValues.schema,
     async run({ db, params, body }) {
       const key = { ...params, xcom_key: body.key, map_index: body.map_index };
-      await requireNew(db, xcoms, key);
-      await call(db, "set_xcom", { ...runOf(params), task_id: params.task_id, ...body });
+      await call(db, "set_xcom", { ...runOf(params), task_id: params.task_id, ...body, must_exist: false });
       return one(db, xcomValues, key);
     },
   }),
@@ -63,12 +62,12 @@ export const xcomRoutes = [
     reply: xcomValues.schema,
     async run({ db, params, body }) {
       const key = { ...params, map_index: body.map_index };
-      await one(db, xcoms, key);
       await call(db, "set_xcom", {
         ...runOf(params),
         task_id: params.task_id,
         key: params.xcom_key,
         ...body,
+        must_exist: true,
       });
       return one(db, xcomValues, key);
     },
