@@ -40,6 +40,10 @@ test("a key is generated only for a database that has none, and a process withou
 test.each([
   ["plain", "text", false],
   ["Slack_TOKEN", "text", true],
+  ["privateKey", "text", true],
+  ["header", '{"X-Api-Key": "x"}', true],
+  ["aws.access.key", "text", true],
+  ["sort_key", "text", false],
   ["nested", '[{"db": {"Password": "x"}}]', true],
   ["under", '{"secrets": {"list": [1]}}', true],
   ["nul", '{"a": "\\u0000", "token": "x"}', true],
