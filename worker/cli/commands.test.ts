@@ -11,7 +11,7 @@ beforeAll(() =>
     const until = async (file) => { while (!fs.existsSync(file)) await new Promise((go) => setTimeout(go, 20)); };
     const pair = () => chain(task("a", () => 7)(), task("b", () => console.log("from b"))());
     dag("tokyo", { timezone: "Asia/Tokyo", params: { n: 1 } }, pair);
-    for (const id of ["cleared", "marked", "pause_1", "pause_2"]) dag(id, {}, pair);
+    for (const id of ["cleared", "marked", "passing", "pause_1", "pause_2"]) dag(id, {}, pair);
     dag("daily", { schedule: "@daily", startDate: "2021-01-01" }, pair);
     dag("broken", {}, () => { task("boom", () => { throw new Error("no \\x1b[2Jluck"); })(); });
     dag("held", {}, () => { task("wait", () => until("/no/such/file"))(); });
@@ -205,6 +205,17 @@ describe.concurrent("other groups", () => {
     expect((await json("backfill list")).map((row) => row.state)).toEqual(["paused", "completed"]);
     await ok(`backfill cancel ${backfill_id}`);
     expect(await fails(`backfill unpause ${backfill_id}`)).toContain("its state is cancelled");
+  });
+
+  test("an XCom is set with all its digits, read and deleted", async () => {
+    await ok("dags trigger passing -r one --wait");
+    await ok("xcoms set passing a one -k big 9007199254740993");
+    expect(await ok("xcoms get passing a one -k big")).toBe("9007199254740993\n");
+    await ok("xcoms delete passing a one -k big");
+    expect(await json("xcoms list passing one")).toEqual([
+      { task_id: "a", map_index: -1, key: "return_value", value: 7 },
+    ]);
+    expect(await fails("xcoms get passing a one -k big")).toContain("has no XCom 'big'");
   });
 
   test("an asset is materialized and updated", async () => {

@@ -14,6 +14,7 @@ const GROUPS: Record<string, () => Promise<Register>> = {
   "api-server": async () => (await import("./webserver.ts")).registerApiServer,
   dags: async () => (await import("./dags.ts")).registerDags,
   tasks: async () => (await import("./tasks.ts")).registerTasks,
+  xcoms: async () => (await import("./xcoms.ts")).registerXcoms,
   backfill: async () => (await import("./backfill.ts")).registerBackfill,
   assets: async () => (await import("./assets.ts")).registerAssets,
   pools: async () => (await import("./pools.ts")).registerPools,
