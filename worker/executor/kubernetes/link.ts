@@ -35,7 +35,7 @@ export class Link<Out, In> {
   #sent = 0;
   #received = 0;
   #write: ((line: string) => void) | undefined;
-  #confirming: NodeJS.Immediate | undefined;
+  #isConfirming = false;
 
   constructor(events: LinkEvents<In>) {
     this.#events = events;
@@ -62,10 +62,7 @@ export class Link<Out, In> {
 
   #receive(packet: Packet<In>): void {
     if ("received" in packet) return this.#forgetUpTo(packet.received);
-    this.#confirming ??= setImmediate(() => {
-      this.#confirming = undefined;
-      this.#write?.(`${JSON.stringify({ received: this.#received })}\n`);
-    });
+    this.#confirmSoon();
     if (!("frame" in packet)) {
       if (packet.leaseMs !== undefined) this.#events.onLease?.(packet.leaseMs);
       return;
@@ -73,6 +70,15 @@ export class Link<Out, In> {
     if (packet.number !== this.#received + 1) return;
     this.#received++;
     this.#events.onFrame(packet.frame);
+  }
+
+  #confirmSoon(): void {
+    if (this.#isConfirming) return;
+    this.#isConfirming = true;
+    setImmediate(() => {
+      this.#isConfirming = false;
+      this.#write?.(`${JSON.stringify({ received: this.#received })}\n`);
+    });
   }
 
   #forgetUpTo(last: number): void {

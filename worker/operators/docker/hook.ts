@@ -149,7 +149,7 @@ export async function dockerHook(options: DockerHookOptions = {}): Promise<Docke
       attempt("create the container", async () => {
         // Without these two the client also puts the whole body, secrets and all, into the URL.
         const request = { _query: name === undefined ? {} : { name }, _body: config };
-        return (await engine.createContainer(request as Dockerode.ContainerCreateOptions)).id;
+        return (await engine.createContainer(request as object)).id;
       }),
     start: (id) =>
       attempt(
@@ -174,7 +174,7 @@ export async function dockerHook(options: DockerHookOptions = {}): Promise<Docke
         const sink = (isError: boolean): Writable =>
           new Writable({ write: (chunk: Buffer, _encoding, done) => (write(chunk, isError), done()) });
         engine.modem.demuxStream(log, sink(false), sink(true));
-        await finished(log as Readable);
+        await finished(log);
       }),
     wait: (id, abortSignal) =>
       attempt(

@@ -152,7 +152,7 @@ export class KubernetesHook {
     const query = new URLSearchParams({ container, stdin: "true", stdout: "true", stderr: "true" });
     for (const word of command) query.append("command", word);
     const socket = new WebSocket(
-      `${this.#cluster.server}${podPath(pod)}/exec?${query}`,
+      `${this.#cluster.server}${podPath(pod)}/exec?${query.toString()}`,
       "v4.channel.k8s.io",
       {
         ...((await this.#cluster.credentials()) as object),
@@ -180,7 +180,7 @@ export class KubernetesHook {
     path: string,
     { method = "GET", query, body, signal }: KubernetesRequest,
   ): Promise<IncomingMessage> {
-    const url = new URL(`${this.#cluster.server}${path}?${new URLSearchParams(query)}`);
+    const url = new URL(`${this.#cluster.server}${path}?${new URLSearchParams(query).toString()}`);
     const request = (url.protocol === "http:" ? http : https).request(url, {
       ...(await this.#cluster.credentials()),
       method,
