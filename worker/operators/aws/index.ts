@@ -1,0 +1,1 @@
+export { s3Hook, type S3Access } from "./s3-hook.ts";

@@ -1,0 +1,1 @@
+export { gcsHook } from "./gcs-hook.ts";
