@@ -1590,7 +1590,7 @@ export interface Functions {
     };
     returns: string;
   };
-  sensitive_names: { args: Record<string, never>; returns: string };
+  secret_patterns: { args: Record<string, never>; returns: unknown };
   set_connection: {
     args: {
       conn_id: string | null;
@@ -1886,7 +1886,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   runs_with_old_seals: ["millrace_engine", "value"],
   sealing_brief: ["millrace", "value"],
   secret_key_id: ["millrace_engine", "value"],
-  sensitive_names: ["millrace_engine", "value"],
+  secret_patterns: ["millrace_engine", "value"],
   set_connection: ["millrace", "value"],
   set_note: ["millrace", "value"],
   set_password: ["millrace", "value"],

@@ -17,6 +17,7 @@ const environment = {
   MILLRACE_VAR_EVERYWHERE: "environment",
   MILLRACE_VAR_TWICE: "millrace",
   AIRFLOW_VAR_TWICE: "airflow",
+  AIRFLOW_VAR_DB_URL: "mysql://me:zq-in%2Furl@there",
   AIRFLOW_VAR_ENV_TOKEN: "zq-from-environment",
   AIRFLOW_CONN_BY_URI: "postgresql://me:zq-by%2Furi@there:1/db?sslmode=require",
   MILLRACE_CONN_BY_JSON: '{"conn_type": "http", "extra": {"token": "zq-by-json"}}',
@@ -64,6 +65,7 @@ beforeAll(async () => {
     dag("lookups", {}, () => {
       task("order", () => Promise.all(["twice", "plain"].map((key) => context().variable(key))))();
       task("backend", async () => [await context().variable("everywhere"), await context().variable("vault_token"), await context().connection("vaulted")])();
+      task("in_url", async () => decodeURIComponent(new URL(await context().variable("db_url")).password))();
       task("by_uri", () => context().connection("by_uri"))();
       task("by_json", async () => [(await context().connection("by_json")).extra, await context().variable("env_token")])();
       bash("template", { command: "echo {{ conn.db.login }} {{ conn.db.port + 1 }} {{ conn.db.extra_dejson.region }} {{ conn.db.password }} {{ conn.get('none', 'x') }} {{ conn.db.get_uri() }}" });
@@ -139,6 +141,7 @@ test("a lookup tries the backend, the environment and the database, in that orde
     backend: ["backend", "***", { connId: "vaulted", connType: "aws", password: "***" }],
     by_uri: { connType: "postgres", host: "there", port: 1, password: "***", extra: { sslmode: "require" } },
     by_json: [{ token: "***" }, "***"],
+    in_url: "***",
     template: expect.stringMatching(/^etl 5433 east \*\*\* x postgres:\/\/etl:\*\*\*@/),
     environment: [],
   });

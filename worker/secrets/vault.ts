@@ -10,7 +10,7 @@ import {
 } from "../../db/client/secrets/connection-formats.ts";
 import type { Keyring } from "../../db/client/secrets/keyring.ts";
 import { type CallFunction, saveVariable } from "../../db/client/secrets/save.ts";
-import { sensitiveNames, sensitiveParts } from "../../db/client/secrets/sensitive.ts";
+import { passwordsIn, secretPatterns, sensitiveParts } from "../../db/client/secrets/sensitive.ts";
 import { startKeyring } from "../../db/client/secrets/start.ts";
 import {
   openConnection,
@@ -62,7 +62,9 @@ function readFrom(source: string, key: string, text: string): ConnectionFields {
 export async function openVault(db: Db, options: VaultOptions): Promise<Vault> {
   const { secretsEnvironment: environment = process.env } = options;
   const keyring = await startKeyring(db, options);
-  const names = sensitiveNames(await call(db, "sensitive_names", {}));
+  const patterns = secretPatterns(await call(db, "secret_patterns", {}));
+  const withPasswords = (parts: string[]): string[] =>
+    parts.flatMap((part) => [part, ...passwordsIn(part, patterns)]);
 
   async function variable({
     key,
@@ -79,10 +81,11 @@ export async function openVault(db: Db, options: VaultOptions): Promise<Vault> {
 
   function secretsIn(key: string, value: string, isSealed: boolean): string[] {
     const document = parseIfJson(value);
-    const parts = sensitiveParts(document, names);
-    if (!names.test(key) && parts.length > 0) return [value, ...parts];
+    const parts = sensitiveParts(document ?? value, patterns);
+    if (!patterns.name.test(key) && parts.length > 0) return [value, ...withPasswords(parts)];
     // Where no key says which parts are the secret, all are.
-    return isSealed || names.test(key) ? [value, ...sensitiveParts({ whole: document }, /^/)] : [];
+    if (!isSealed && !patterns.name.test(key)) return [];
+    return withPasswords([value, ...sensitiveParts({ whole: document }, { ...patterns, name: /^/ })]);
   }
 
   /** Each call goes by way of `askDatabase`, which waits out an outage and refuses a try that has been superseded. */
@@ -114,7 +117,8 @@ export async function openVault(db: Db, options: VaultOptions): Promise<Vault> {
   async function connection(lookup: Lookup<StoredConnection>): Promise<Questions["connection"]["answer"]> {
     const fields = await findConnection(lookup);
     if (!fields) return {};
-    [fields.password ?? "", ...sensitiveParts(parseIfJson(fields.extra ?? ""), names)].forEach(lookup.learn);
+    const parts = sensitiveParts([fields.host, parseIfJson(fields.extra ?? "")], patterns);
+    [fields.password ?? "", ...withPasswords(parts)].forEach(lookup.learn);
     const { conn_type: connType, ...rest } = fields;
     return { connection: { connId: lookup.key, connType, ...rest, uri: connectionUri(fields) } };
   }

@@ -2,7 +2,7 @@ create or replace function millrace.sealing_brief(kind text, name text) returns 
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 begin
   return json_build_object(
-    'exists', lock_entry(kind, name, null), 'keyId', secret_key_id(), 'sensitiveNames', sensitive_names(),
+    'exists', lock_entry(kind, name, null), 'keyId', secret_key_id(), 'patterns', secret_patterns(),
     'sealed', case kind
       when 'variable' then (select v.sealed_value from variables v where v.key = name)
       else (select c.sealed_extra from connections c where c.conn_id = name) end

@@ -10,7 +10,9 @@ begin
   why_secret := case
     when key ~* sensitive_names() then 'has a sensitive name'
     when exists (select from variables v where v.key = key and v.sealed_value is not null) then 'is a secret'
-    when octet_length(value) <= 1048576 and exists (select from sensitive_parts(value)) then 'is JSON with a sensitive key'
+    when octet_length(value) > 1048576 then null
+    when exists (select from sensitive_parts(value)) then 'is JSON with a sensitive key'
+    when replace(value, '\/', '/') ~* password_in_url() then 'holds a URL with a password'
   end;
   if why_secret is not null then
     raise invalid_parameter_value using

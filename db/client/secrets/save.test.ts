@@ -48,6 +48,10 @@ test.each([
   ["under", '{"secrets": {"list": [1]}}', true],
   ["nul", '{"a": "\\u0000", "token": "x"}', true],
   ["switch", '{"use_proxy": false, "token": "", "secret": null}', false],
+  ["db_url", "postgres://etl:hunter2@db/shop", true],
+  ["jdbc", "jdbc:sqlserver://db;user=etl;Password=hunter2", true],
+  ["urls", '{"dsn": "redis:\\/\\/:hunter2@cache"}', true],
+  ["home_page", "https://example.com:8443/@someone?to=a:b@c", false],
   ["mention", '{"note": "password"}', false],
 ])("SQL and the client agree on whether %s = %s is a secret", async (key, value, isSecret) => {
   const inSql = database.rows("select millrace.set_variable($1, $2)", [key, value]);
@@ -109,7 +113,17 @@ test("a connection changes in part, and what was sent back masked is kept", asyn
   );
 });
 
+test("a URL with a password is masked in an extra, and kept when it is sent back masked", async () => {
+  const extra = '{"dsn":"mysql://etl:hunter2@db","stars":"***"}';
+  await saveConnection(asOwner, keyring, { connId: "dsn", connType: "generic", extra });
+  const masked = await stored("masked_extra", "connections", "dsn");
+  expect(masked).toBe('{"dsn":"***","stars":"***"}');
+  await saveConnection(asOwner, keyring, { connId: "dsn", extra: masked });
+  expect(keyring.open("extra dsn", await stored("sealed_extra", "connections", "dsn"))).toBe(extra);
+});
+
 test.each([
+  ["set_connection('c', 'http', 'https://me:hunter2@host')", "has a password in its host"],
   ["set_connection('c', 'http', password => 'x')", "millrace connections add"],
   ["set_connection('c', 'http', extra => '{}')", "millrace connections add"],
   ["set_connection('c')", "needs a conn_type"],

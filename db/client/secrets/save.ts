@@ -3,7 +3,7 @@ import { isJsonObject, parseIfJson } from "../exact-json.ts";
 import type { Functions } from "../generated.ts";
 import { NoKeyError, SecretsError } from "./error.ts";
 import type { Keyring, Place } from "./keyring.ts";
-import { MASK, replaceSensitive, sensitiveNames, sensitiveParts } from "./sensitive.ts";
+import { MASK, replaceSensitive, secretPatterns, sensitiveParts } from "./sensitive.ts";
 
 type Name =
   "sealing_brief" | "set_variable" | "set_sealed_variable" | "describe_variable" | "set_sealed_connection";
@@ -43,7 +43,7 @@ export interface ConnectionChange extends Change {
 interface Brief {
   exists: boolean;
   keyId: string | null;
-  sensitiveNames: string;
+  patterns: unknown;
   /** The variable's value or the connection's extra. */
   sealed: string | null;
 }
@@ -60,19 +60,24 @@ function refuseMask(subject: string): never {
   );
 }
 
-/** Only a sensitive key gets its secret back, and only from the same path, so it comes out masked again. */
+/** A secret comes back only at the path where it was, so it comes out masked again. */
 function restoreMasked(text: string, keyring: Keyring, brief: Brief, place: Place): string {
-  const names = sensitiveNames(brief.sensitiveNames);
+  const patterns = secretPatterns(brief.patterns);
+  const masks = { ...patterns, text: /^\*\*\*$/ };
   const document = parseIfJson(text);
-  if (!sensitiveParts(document, names).includes(MASK)) return text;
+  if (!sensitiveParts(document, masks).includes(MASK)) return text;
   const stored = new Map<string, unknown>();
   const before = brief.sealed === null ? undefined : parseIfJson(keyring.open(place, brief.sealed));
-  replaceSensitive(before, names, (_text, path, value) => stored.set(path, value));
-  return JSON.stringify(
-    replaceSensitive(document, names, (part, path, value) =>
-      part === MASK ? (stored.get(path) ?? refuseMask(`In the ${place}, ${path.slice(1)}`)) : value,
-    ),
+  replaceSensitive(before, patterns, (_text, path, value) => stored.set(path, value));
+  const whole = replaceSensitive(document, masks, (part, path, value) =>
+    part === MASK ? (stored.get(path) ?? value) : value,
   );
+  replaceSensitive(
+    whole,
+    patterns,
+    (part, path) => part === MASK && refuseMask(`In the ${place}, ${path.slice(1)}`),
+  );
+  return JSON.stringify(whole);
 }
 
 export async function saveVariable(
@@ -83,9 +88,9 @@ export async function saveVariable(
   const { key, value, mustExist } = change;
   const description = change.description === null ? "" : change.description;
   const brief = (await call("sealing_brief", { kind: "variable", name: key })) as Brief;
-  const names = sensitiveNames(brief.sensitiveNames);
+  const patterns = secretPatterns(brief.patterns);
   const common = { key, description, must_exist: mustExist };
-  const isSecret = change.isSecret === true || brief.sealed !== null || names.test(key);
+  const isSecret = change.isSecret === true || brief.sealed !== null || patterns.name.test(key);
 
   if (value === undefined || (isSecret && value === MASK)) {
     const isRefusedBySql = mustExist === !brief.exists;
@@ -96,7 +101,7 @@ export async function saveVariable(
     } else if (description !== undefined) {
       await call("describe_variable", { key, description });
     }
-  } else if (isSecret || sensitiveParts(parseIfJson(value), names).length > 0) {
+  } else if (isSecret || sensitiveParts(parseIfJson(value) ?? value, patterns).length > 0) {
     const place = `variable ${key}` as const;
     const whole = restoreMasked(value, keyring, brief, place);
     await call("set_sealed_variable", { ...common, sealed_value: seal(keyring, brief, place, whole) });
@@ -114,14 +119,14 @@ function sealExtra(keyring: Keyring, brief: Brief, connId: string, extra: string
       `The extra of connection '${connId}' must be a JSON object, such as {"sslmode": "require"}`,
     );
   }
-  const names = sensitiveNames(brief.sensitiveNames);
+  const patterns = secretPatterns(brief.patterns);
   const place = `extra ${connId}` as const;
   return {
     sealed_extra: seal(keyring, brief, place, restoreMasked(extra, keyring, brief, place)),
     masked_extra:
-      sensitiveParts(document, names).length === 0
+      sensitiveParts(document, patterns).length === 0
         ? extra
-        : JSON.stringify(replaceSensitive(document, names, () => MASK)),
+        : JSON.stringify(replaceSensitive(document, patterns, () => MASK)),
   };
 }
 

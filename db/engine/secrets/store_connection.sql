@@ -23,6 +23,7 @@ begin
     when greatest(
       octet_length(stored.login), octet_length(stored.description), sealed_size(stored.sealed_password), sealed_size(stored.sealed_extra)
     ) > 1048576 then 'has a field over the limit of 1 MiB'
+    when stored.host ~* password_in_url() then 'has a password in its host: give it as the password, which is encrypted'
     when (stored.sealed_extra is null) <> (stored.masked_extra is null) then 'needs its extra both sealed and masked'
     when exists (select from sensitive_parts(stored.masked_extra) part where part <> '***') then 'has a secret in its masked extra'
   end;

@@ -1,7 +1,7 @@
 // Airflow's format: { "key": value } or { "key": { "value": ..., "description": "..." } }. A secret adds "is_secret".
 import { isJsonObject, parseIfJson } from "../../../db/client/exact-json.ts";
 import { saveVariable, type VariableChange } from "../../../db/client/secrets/index.ts";
-import { sensitiveNames, sensitiveParts } from "../../../db/client/secrets/sensitive.ts";
+import { type SecretPatterns, secretPatterns, sensitiveParts } from "../../../db/client/secrets/sensitive.ts";
 import { withSession } from "../database/session.ts";
 import { count, remark, say } from "../terminal/streams.ts";
 import { importEntries } from "./entries-file.ts";
@@ -31,13 +31,14 @@ function toChange(key: string, entry: unknown): VariableChange {
 }
 
 /** JSON is written as JSON, as Airflow does, unless an import would then differ by more than its spacing. */
-function toEntry({ key, value: text, description, is_secret }: Variable, names: RegExp): unknown {
+function toEntry({ key, value: text, description, is_secret }: Variable, patterns: SecretPatterns): unknown {
   const parsed = parseIfJson(text);
   const essence = (json: string): string => (/^[[{]/.test(json) ? json.replace(/\s/g, "") : json);
   const isFaithful =
     parsed !== undefined && typeof parsed !== "string" && essence(JSON.stringify(parsed)) === essence(text);
   const value = isFaithful ? parsed : text;
-  const isMarked = is_secret && !names.test(key) && sensitiveParts(parsed, names).length === 0;
+  const isMarked =
+    is_secret && !patterns.name.test(key) && sensitiveParts(parsed ?? text, patterns).length === 0;
   const needsWrapper = description !== null || isMarked || (isJsonObject(value) && "value" in value);
   return needsWrapper
     ? { description: description ?? undefined, is_secret: isMarked || undefined, value }
@@ -47,10 +48,10 @@ function toEntry({ key, value: text, description, is_secret }: Variable, names: 
 export async function exportVariables(file: string): Promise<void> {
   const entries = await withSession(async (session) => {
     const variables = await readVariables(session);
-    const [pattern = ""] = variables.some((variable) => variable.is_secret)
-      ? await session.column("select millrace_engine.sensitive_names()")
+    const [sources = {}] = variables.some((variable) => variable.is_secret)
+      ? await session.column<object>("select millrace_engine.secret_patterns()")
       : [];
-    return variables.map((variable) => [variable.key, toEntry(variable, sensitiveNames(pattern))]);
+    return variables.map((variable) => [variable.key, toEntry(variable, secretPatterns(sources))]);
   });
   await writeExport(
     file,
