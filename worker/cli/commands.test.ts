@@ -51,6 +51,24 @@ describe.concurrent("dags", () => {
     expect(await ok("tasks list tokyo")).toBe("a\nb\n");
   });
 
+  test("have their versions, source, tries and other records listed", async () => {
+    await site.define(
+      `dag("recorded", { onSuccess: () => {} }, () => { task("only", () => 1)(); });`,
+      "recorded.ts",
+    );
+    const { runId } = await site.run("recorded");
+    expect(await json("dags list-versions recorded")).toMatchObject([
+      { dag_version: 1, filename: "recorded.ts" },
+    ]);
+    expect(await ok("dags source recorded")).toBe(`${readFileSync(site.path("dags/recorded.ts"), "utf8")}\n`);
+    expect(await json(`tasks list-tries recorded ${runId}`)).toMatchObject([
+      { task_id: "only", try_number: 1 },
+    ]);
+    expect(await json(`dags list-callbacks recorded ${runId}`)).toMatchObject([{ event: "success" }]);
+    for (const name of ["missed", "asset-events", "sla-misses"])
+      expect(await json(`dags list-${name} recorded`)).toEqual([]);
+  });
+
   test("a trigger names what holds up that DAG, and no other's trouble", async () => {
     await site.reaches(await site.trigger("poolless"), { a: "queued" });
     const [own, other] = await Promise.all([run("dags trigger poolless"), run("dags trigger given")]);

@@ -4,6 +4,7 @@ import { addChangeCommands } from "./dags/change.ts";
 import { addGraphCommand } from "./dags/graph.ts";
 import { addRunCommands } from "./dags/runs.ts";
 import { addTriggerCommand } from "./dags/trigger.ts";
+import { addListings, addSource } from "./records.ts";
 import { addDagTrial } from "./trials.ts";
 
 export function registerDags(program: Command): void {
@@ -12,6 +13,8 @@ export function registerDags(program: Command): void {
   addGraphCommand(dags);
   addTriggerCommand(dags);
   addRunCommands(dags);
+  addListings(dags, "dags");
+  addSource(dags);
   addChangeCommands(dags);
   addDagTrial(dags);
 }

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { findDag, findRun } from "./database/lookups.ts";
 import { withSession } from "./database/session.ts";
 import { mapIndexOption, runArgument } from "./input/arguments.ts";
+import { addListings } from "./records.ts";
 import { addChangeCommands } from "./tasks/change.ts";
 import { findInstance } from "./tasks/instance.ts";
 import { addLogsCommand } from "./tasks/logs.ts";
@@ -75,6 +76,7 @@ export function registerTasks(program: Command): void {
     .addOption(outputOption())
     .action(listStates);
 
+  addListings(tasks, "tasks");
   addLogsCommand(tasks);
   addChangeCommands(tasks);
   addTaskTrials(tasks);
