@@ -34,7 +34,7 @@ export function errorOf(refusal: Refusal): ApiError {
 }
 
 /** A number in conf or an XCom may have more digits than JavaScript keeps. A reviver is slow, so it runs only then. */
-function parseExactly(text: string): unknown {
+export function parseExactly(text: string): unknown {
   if (!/[\d.]{16}/.test(text)) return JSON.parse(text);
   return JSON.parse(text, (_key, value: unknown, parsed?: { source: string }) =>
     typeof value === "number" && parsed && !isSafeNumber(parsed.source)

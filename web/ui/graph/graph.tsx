@@ -38,15 +38,18 @@ interface Props {
 
 /** The most nodes that are elements at once. Beyond that only those in view are, or else they are painted. */
 const mostElements = 250;
-const readableScale = 0.7;
+const readableScale = 0.62;
 const middleOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
 const nodeAt = ({ target }: SyntheticEvent): string | undefined =>
   (target as Element).closest<HTMLElement>("[data-node]")?.dataset.node;
 
 function shapeOf(nodes: GraphNode[], edges: GraphEdge[]): Shape {
-  const widest = nodes.reduce((most, { label }) => Math.max(most, textWidth(label)), 0);
+  const widest = nodes.reduce(
+    (most, { label, icon }) => Math.max(most, textWidth(label) + (icon ? 16 : 0)),
+    0,
+  );
   return {
-    nodeSize: { width: Math.min(Math.max(widest + 52, 144), 260), height: 44 },
+    nodeSize: { width: Math.min(Math.max(widest + 44, 136), 260), height: 44 },
     nodes: nodes.map(({ id, parentId }) => ({ id, parentId })),
     edges: edges.map(({ from, to, label }) => ({ from, to, label })),
   };

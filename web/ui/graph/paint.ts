@@ -1,7 +1,7 @@
 import { stateOf } from "../state.tsx";
 import type { Point } from "./arrange.ts";
 import { boundsOf, type Layout, overlap, type Route } from "./layout.ts";
-import type { GraphEdge, GraphNode } from "./model.ts";
+import type { GraphNode } from "./model.ts";
 import type { View } from "./use-viewport.ts";
 
 type Pen = CanvasRenderingContext2D;
@@ -13,7 +13,8 @@ function begin(canvas: HTMLCanvasElement, view: View): { pen: Pen; colour: (name
   const density = view.scale * devicePixelRatio;
   canvas.width = view.width * density;
   canvas.height = view.height * density;
-  const pen = canvas.getContext("2d")!;
+  // The hint keeps it off the GPU, which is slow at thousands of thin curves.
+  const pen = canvas.getContext("2d", { willReadFrequently: true })!;
   pen.scale(density, density);
   pen.translate(-view.x, -view.y);
   const style = getComputedStyle(canvas);
@@ -36,14 +37,14 @@ export function paintEdges(
   canvas: HTMLCanvasElement,
   view: View,
   routes: Route[],
-  dashed: (edge: number) => GraphEdge["isDashed"],
+  dashed: (edge: number) => boolean | undefined,
 ): void {
   const { pen, colour } = begin(canvas, view);
   const inView = routes.filter(({ points }) => overlap(boundsOf(points), view));
   const isCrowded = inView.length > crowd;
   pen.strokeStyle = pen.fillStyle = colour("color");
   pen.lineWidth = isCrowded ? 1 / (view.scale * devicePixelRatio) : Math.max(1.25, 0.6 / view.scale);
-  pen.globalAlpha = isCrowded ? Math.max(0.12, (crowd / inView.length) * 0.7) : 1;
+  pen.globalAlpha = isCrowded ? Math.max(0.2, crowd / inView.length) : 1;
   for (const { edge, points } of inView) {
     pen.setLineDash(dashed(edge) ? [4, 4] : []);
     trace(pen, points);

@@ -41,7 +41,8 @@ export function useViewport(
       drawn = zoomTransform(element);
       const [x, y] = drawn.invert([-margin, -margin]);
       const [right, bottom] = drawn.invert([element.clientWidth + margin, element.clientHeight + margin]);
-      setView({ x, y, width: right - x, height: bottom - y, scale: drawn.k });
+      const next = { x, y, width: right - x, height: bottom - y, scale: drawn.k };
+      setView((last) => (JSON.stringify(last) === JSON.stringify(next) ? last : next));
     }
     behaviour.on("zoom", ({ transform: { x, y, k }, sourceEvent }: D3ZoomEvent<HTMLDivElement, unknown>) => {
       worldRef.current!.style.transform = `translate(${x}px, ${y}px) scale(${k})`;

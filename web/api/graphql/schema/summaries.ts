@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { DateTime } from "luxon";
 import { context, type FieldArgs, lambda, type Step } from "postgraphile/grafast";
 import { extendSchema, gql } from "postgraphile/utils";
 import type { Db } from "../../../../db/client/connect.ts";
@@ -12,8 +13,8 @@ const typeDefs = gql`
     taskStates(dagId: String!, runIds: [String!]!): [TasksInState!]
     "Every dependency of a version at once, each as [upstreamTaskId, downstreamTaskId, label]."
     taskEdgeList(dagId: String!, dagVersion: Int!): JSON
-    "How many of a DAG's runs have their logical date on each day of a year, in an IANA time zone."
-    runsPerDay(dagId: String!, year: Int!, timezone: String! = "UTC"): [RunsOnDay!]
+    "How many of a DAG's runs have their logical date on each day, in an IANA time zone. Both bounds are included."
+    runsPerDay(dagId: String!, from: Datetime!, to: Datetime!, timezone: String! = "UTC"): [RunsOnDay!]
   }
 
   type TasksInState {
@@ -60,14 +61,14 @@ async function taskEdgeList(db: Db, version: { dagId: string; dagVersion: number
   return rows[0]?.edges;
 }
 
-async function runsPerDay(db: Db, args: { dagId: string; year: number; timezone: string }): Promise<unknown> {
-  const { dagId, year, timezone } = args;
+type Period = Record<"dagId" | "from" | "to" | "timezone", string>;
+
+async function runsPerDay(db: Db, { dagId, from, to, timezone }: Period): Promise<unknown> {
+  const [first, last] = [from, to].map((text) => DateTime.fromISO(text, { zone: "UTC" }).toISO());
   const { rows } = await sql`
     select to_char(logical_date at time zone ${timezone}, 'YYYY-MM-DD') as day, state, count(*)::integer as count
     from millrace.dag_runs
-    where dag_id = ${dagId}
-      and logical_date >= make_timestamptz(${year}, 1, 1, 0, 0, 0, ${timezone})
-      and logical_date < make_timestamptz(${year + 1}, 1, 1, 0, 0, 0, ${timezone})
+    where dag_id = ${dagId} and logical_date between ${first} and ${last}
     group by 1, 2 order by 1, 2`.execute(db);
   return rows;
 }

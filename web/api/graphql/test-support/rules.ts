@@ -12,6 +12,7 @@ export const lists: Record<string, [Least, lookUp?: string, relations?: string]>
   dagSources: ["limited", "dagSource", "version"],
   tasks: ["limited", "task", "dag downstreamEdges upstreamEdges version"],
   taskEdges: ["limited", "taskDependency", "downstreamTask upstreamTask version"],
+  dagDependencies: ["viewer", "dagDependency"],
   importErrors: ["viewer", "importError", "dags"],
   dagRuns: [
     "limited",
@@ -66,7 +67,7 @@ export const otherQueries: Record<string, Rule> = {
   readLog: readers(`(${task}, tryNumber: 1) { line }`),
   taskStates: anyone(`(dagId: "DAG", runIds: ["DAG_run"]) { taskIds }`),
   taskEdgeList: anyone(`(dagId: "DAG", dagVersion: 1)`),
-  runsPerDay: anyone(`(dagId: "DAG", year: 2024) { count }`),
+  runsPerDay: anyone(`(dagId: "DAG", from: "2024-01-01", to: "2024-12-31") { count }`),
 };
 
 export const subscriptions: Record<string, Rule> = {
@@ -100,6 +101,7 @@ export const mutations: Record<string, Rule> = {
   setPool: neither(`(name: "DAG_pool", slots: 1) { slots }`),
   deletePool: neither(`(name: "DAG_pool")`),
   setVariable: neither(`(key: "DAG_variable", value: "x") { key }`),
+  importVariables: neither(`(filename: "a.json", base64: "e30=") { key }`),
   describeVariable: neither(`(key: "DAG_variable", description: "x") { key }`),
   deleteVariable: neither(`(key: "DAG_variable")`),
   setConnection: neither(`(connId: "DAG_db", connType: "http", password: "x") { connId }`),

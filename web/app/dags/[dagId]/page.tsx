@@ -1,0 +1,1 @@
+export { DagPage as default } from "@/features/dag/dag-page.tsx";

@@ -1,0 +1,131 @@
+import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
+import { useRouter } from "next/navigation";
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useCallback,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
+import type { OpenGroups } from "../task-tree/open-groups.tsx";
+import type { Item } from "../task-tree/tree.ts";
+import classes from "./grid.module.css";
+import { useT } from "./messages.ts";
+import type { Column } from "./query.ts";
+import { HeadRow, rowHeight, TaskRow } from "./rows.tsx";
+
+interface Props {
+  rows: Item[];
+  columns: Column[];
+  open: OpenGroups;
+  /** A search shows what it finds, whichever groups are closed. */
+  isUnfolded: boolean;
+}
+
+const clamp = (value: number, most: number): number => Math.max(0, Math.min(value, most));
+
+/** Only the rows in sight exist. It is one stop for Tab, and the arrow keys move from cell to cell. */
+export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
+  const t = useT();
+  const router = useRouter();
+  const scroller = useRef<HTMLDivElement>(null);
+  // Row 0 has the runs, and column 0 the names.
+  const [cursor, setCursor] = useState({ row: 0, column: Infinity });
+  const row = clamp(cursor.row, rows.length);
+  const column = clamp(cursor.column, columns.length);
+  // eslint-disable-next-line react-hooks/incompatible-library -- Nothing of it is passed to a memoised component.
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 6,
+    useFlushSync: false,
+    rangeExtractor: useCallback(
+      (range: Parameters<typeof defaultRangeExtractor>[0]) =>
+        [...new Set([...defaultRangeExtractor(range), Math.max(row - 1, 0)])].sort((a, b) => a - b),
+      [row],
+    ),
+  });
+
+  // The newest run is at the right, and stays in sight until the user scrolls away from it.
+  const isAtEnd = useRef(true);
+  useLayoutEffect(() => {
+    if (isAtEnd.current) scroller.current!.scrollLeft = scroller.current!.scrollWidth;
+  }, [columns]);
+
+  const isSteering = useRef(false);
+  useLayoutEffect(() => {
+    if (isSteering.current) scroller.current!.querySelector<HTMLElement>("[tabindex='0']")?.focus();
+    isSteering.current = false;
+  }, [cursor]);
+
+  function steer(event: KeyboardEvent): void {
+    const move = {
+      ArrowUp: { row: row - 1 },
+      ArrowDown: { row: row + 1 },
+      ArrowLeft: { column: column - 1 },
+      ArrowRight: { column: column + 1 },
+      PageUp: { row: row - 20 },
+      PageDown: { row: row + 20 },
+      Home: event.ctrlKey ? { row: 0 } : { column: 0 },
+      End: event.ctrlKey ? { row: Infinity } : { column: Infinity },
+    }[event.key];
+    if (!move || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    isSteering.current = true;
+    setCursor({ row, column, ...move });
+  }
+
+  function follow({ target }: FocusEvent): void {
+    const line = target.closest("[role=row]");
+    if (!line) return;
+    const place = [...line.children].findIndex((cell) => cell.contains(target));
+    setCursor({ row: Number(line.ariaRowIndex) - 1, column: place });
+  }
+
+  /** One handler for thousands of plain links, which cost a fraction of the router's own. */
+  function navigate(event: MouseEvent): void {
+    const href = (event.target as Element).closest("a")?.getAttribute("href");
+    if (!href || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    router.push(href);
+  }
+
+  return (
+    <div
+      ref={scroller}
+      role="grid"
+      aria-label={t("grid")}
+      aria-rowcount={rows.length + 1}
+      tabIndex={-1}
+      className={classes.grid}
+      onKeyDown={steer}
+      onFocus={follow}
+      onClick={navigate}
+      onScroll={({ currentTarget: { scrollLeft, scrollWidth, clientWidth } }) => {
+        isAtEnd.current = scrollLeft + clientWidth >= scrollWidth - 2;
+      }}
+    >
+      <HeadRow columns={columns} tabStop={row === 0 ? column : undefined} />
+      <div role="rowgroup" className={classes.body} style={{ height: rows.length * rowHeight }}>
+        {virtualizer.getVirtualItems().map(({ index }) => {
+          const item = rows[index]!;
+          return (
+            <TaskRow
+              key={item.key}
+              item={item}
+              position={index}
+              columns={columns}
+              tabStop={row === index + 1 ? column : undefined}
+              isOpen={isUnfolded || open.isOpen(item.id)}
+              onToggle={open.toggle}
+            />
+          );
+        })}
+      </div>
+    </div>
+  );
+}
