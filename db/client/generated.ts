@@ -115,6 +115,12 @@ export interface Database {
     has_password: boolean | null;
     extra: string | null;
   };
+  "millrace.dag_dependencies": {
+    upstream_dag_id: string | null;
+    downstream_dag_id: string | null;
+    kind: string | null;
+    task_id: string | null;
+  };
   "millrace.dag_runs": {
     dag_id: string | null;
     run_id: string | null;
@@ -327,6 +333,7 @@ export interface Database {
     hostname: string | null;
     rendered_fields: unknown;
     run_number: string | null;
+    log_lines: number | null;
   };
   "millrace.tasks": {
     dag_id: string | null;
@@ -661,6 +668,20 @@ export interface Database {
     ages: number[];
     lines: string;
   };
+  "millrace_engine.log_parts": {
+    part_id: Generated<string>;
+    run_key: string | null;
+    task_key: number;
+    map_index: number;
+    try_number: number;
+    first_line: number;
+    last_line: number;
+    url: string | null;
+    conn_id: string | null;
+    is_stored: Generated<boolean>;
+    claimed_until: Generated<Date>;
+    error: string | null;
+  };
   "millrace_engine.mapped_items": {
     run_key: string;
     scope_key: number;
@@ -672,6 +693,17 @@ export interface Database {
     task_key: number;
     unfinished: number;
     states: number;
+  };
+  "millrace_engine.metric_progress": {
+    tallied_until: Date | null;
+    sent_gauges: Generated<unknown>;
+  };
+  "millrace_engine.metric_totals": {
+    name: string;
+    dag_key: number;
+    labels: unknown;
+    count: string;
+    sum: number;
   };
   "millrace_engine.notes": {
     run_key: string;
@@ -906,6 +938,8 @@ export interface Database {
     callbacks: Generated<string[]>;
     sla: Interval | null;
     outlets: Generated<string[]>;
+    triggers_dag_id: string | null;
+    awaits_dag_id: string | null;
     max_active_tis_per_dag: number | null;
     max_active_tis_per_dagrun: number | null;
     group_id: string | null;
@@ -1056,6 +1090,18 @@ export interface Functions {
       payload: string | null;
     };
     returns: unknown;
+  };
+  claim_log_parts: {
+    args: {
+      base_url: string | null;
+      conn_id: string | null;
+      after_seconds: number | null;
+      batch_size: number | null;
+    };
+    returns: {
+      part: unknown;
+      is_discarded: boolean | null;
+    }[];
   };
   claim_plans: {
     args: {
@@ -1493,6 +1539,24 @@ export interface Functions {
       line_number: number | null;
       logged_at: Date | null;
       line: string | null;
+      archive: unknown;
+    }[];
+  };
+  read_log_part: {
+    args: {
+      part_id: string | null;
+    };
+    returns: unknown;
+  };
+  read_metrics: {
+    args: Record<string, never>;
+    returns: {
+      name: string | null;
+      kind: string | null;
+      help: string | null;
+      labels: unknown;
+      value: number | null;
+      seconds: number | null;
     }[];
   };
   recall_folder: {
@@ -1678,6 +1742,15 @@ export interface Functions {
     };
     returns: unknown;
   };
+  settle_log_part: {
+    args: {
+      part_id: string | null;
+      url: string | null;
+      was_discarded: boolean | null;
+      error: string | null;
+    };
+    returns: unknown;
+  };
   store_backfill: {
     args: {
       backfill_key: number | null;
@@ -1711,6 +1784,12 @@ export interface Functions {
     };
     returns: number[];
   };
+  stored_connection: {
+    args: {
+      conn_id: string | null;
+    };
+    returns: unknown;
+  };
   swap_sealed_entries: {
     args: {
       swaps: string | null;
@@ -1737,6 +1816,19 @@ export interface Functions {
     returns: {
       place: string | null;
       sealed: string | null;
+    }[];
+  };
+  tally_metrics: {
+    args: {
+      with_gauges: boolean | null;
+    };
+    returns: {
+      name: string | null;
+      kind: string | null;
+      dotted_names: string[] | null;
+      labels: unknown;
+      count: number | null;
+      samples: number[] | null;
     }[];
   };
   time_out_run: {
@@ -1821,6 +1913,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   cancel_run: ["millrace", "value"],
   catch_up: ["millrace_engine", "value"],
   check_slas: ["millrace_engine", "value"],
+  claim_log_parts: ["millrace_engine", "rows"],
   claim_plans: ["millrace_engine", "rows"],
   clean_history: ["millrace", "rows"],
   clear_range: ["millrace", "rows"],
@@ -1874,6 +1967,8 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   publish_files: ["millrace_engine", "value"],
   read_date: ["millrace", "value"],
   read_log: ["millrace", "rows"],
+  read_log_part: ["millrace_engine", "value"],
+  read_metrics: ["millrace", "rows"],
   recall_folder: ["millrace_engine", "rows"],
   reconcile_worker: ["millrace_engine", "row"],
   register_process: ["millrace_engine", "value"],
@@ -1896,14 +1991,17 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   set_sealed_variable: ["millrace", "value"],
   set_variable: ["millrace", "value"],
   set_xcom: ["millrace", "value"],
+  settle_log_part: ["millrace_engine", "value"],
   store_backfill: ["millrace_engine", "value"],
   store_bundle: ["millrace_engine", "value"],
   store_intervals: ["millrace_engine", "value"],
   store_plans: ["millrace_engine", "value"],
+  stored_connection: ["millrace_engine", "value"],
   swap_sealed_entries: ["millrace_engine", "value"],
   swap_seals_in_run: ["millrace_engine", "value"],
   sweep_leases: ["millrace_engine", "value"],
   switch_secret_key: ["millrace_engine", "rows"],
+  tally_metrics: ["millrace_engine", "rows"],
   time_out_run: ["millrace_engine", "value"],
   trigger_dag: ["millrace", "value"],
   unlock_jobs: ["millrace_engine", "value"],

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { parseEnv } from "node:util";
+import { MONITORING, type MonitoringSettings } from "./monitoring-settings.ts";
 import { OIDC, type OidcSettings, TRUSTED_PROXIES, type WebSettings } from "./web-settings.ts";
 
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;
@@ -57,7 +58,11 @@ const DEFINITIONS: { [K in Key]: Definition<Settings[K]> } = {
   logLevel: { name: "MILLRACE_LOG_LEVEL", fallback: "info", parse: parseLogLevel },
 };
 
-const WEB_DEFINITIONS: Definition<unknown>[] = [TRUSTED_PROXIES, ...Object.values(OIDC)];
+const SERVICE_DEFINITIONS: Definition<unknown>[] = [
+  ...Object.values(MONITORING),
+  TRUSTED_PROXIES,
+  ...Object.values(OIDC),
+];
 
 interface Project {
   folder: string;
@@ -82,6 +87,12 @@ export function loadSettings(): Settings {
     loadTimeoutSeconds: read(DEFINITIONS.loadTimeoutSeconds, project),
     logLevel: read(DEFINITIONS.logLevel, project),
   };
+}
+
+export function loadMonitoringSettings(): MonitoringSettings {
+  const project = openProject();
+  const entries = Object.entries(MONITORING).map(([key, one]) => [key, read<unknown>(one, project)]);
+  return Object.fromEntries(entries) as MonitoringSettings;
 }
 
 export function loadWebSettings(): WebSettings {
@@ -127,7 +138,7 @@ export function describeSettings(): SettingDescription[] {
     describe("MILLRACE_POSTGRES_BIN", process.env.MILLRACE_POSTGRES_BIN || "(found automatically)"),
     describe("MILLRACE_SECRETS_BACKEND", process.env.MILLRACE_SECRETS_BACKEND ?? ""),
     describe("MILLRACE_SECRETS_BACKEND_OPTIONS", process.env.MILLRACE_SECRETS_BACKEND_OPTIONS ? MASK : ""),
-    ...WEB_DEFINITIONS.map(({ name, fallback }) => {
+    ...SERVICE_DEFINITIONS.map(({ name, fallback }) => {
       const text = lookUp(name, project).text || fallback;
       return describe(name, text && name === OIDC.clientSecret.name ? MASK : maskPasswords(text));
     }),
@@ -145,7 +156,7 @@ function openProject(): Project {
   const folder = findProjectFolder(process.cwd()) ?? process.cwd();
   const envFile = path.join(folder, ".env");
   const fileValues = readEnvFile(envFile);
-  const ownNames = [...Object.values(DEFINITIONS), ...WEB_DEFINITIONS].map(({ name }) => name);
+  const ownNames = [...Object.values(DEFINITIONS), ...SERVICE_DEFINITIONS].map(({ name }) => name);
   for (const [name, value] of Object.entries(fileValues)) {
     if (!ownNames.includes(name)) process.env[name] ??= value;
   }

@@ -4,6 +4,7 @@ import type pg from "pg";
 import type { Logger } from "pino";
 import type { Gate } from "../../db/client/acting.ts";
 import type { Db } from "../../db/client/connect.ts";
+import type { ReadArchive } from "../../db/client/read-log.ts";
 import type { Keyring } from "../../db/client/secrets/index.ts";
 import type { Settings } from "../../db/client/settings.ts";
 import type { WebSettings } from "../../db/client/web-settings.ts";
@@ -13,6 +14,8 @@ export interface WebOptions extends Pick<Settings, "homeFolder">, Partial<WebSet
   log: Logger;
   host: string;
   port: number;
+  /** Reads archived logs. It is handed in, since the stores' clients belong to the integrations. */
+  readArchive?: ReadArchive;
   /** A build of the console other than the package's own. */
   consoleFolder?: string;
 }

@@ -20,6 +20,7 @@ const routes: [paths: RegExp, load: (context: WebContext) => Promise<Mount>][] =
   ],
   [/^\/auth\//, async (context) => (await import("./auth/mount.ts")).mountAuth(context)],
   [/^\/graphql([/?]|$)/, async (context) => (await import("./graphql/mount.ts")).mountGraphql(context)],
+  [/^\/metrics\/?(\?|$)/, async (context) => (await import("./metrics/mount.ts")).mountMetrics(context)],
   // Last, since it takes every other path.
   [/^\//, async (context) => (await import("./console/mount.ts")).mountConsole(context)],
 ];

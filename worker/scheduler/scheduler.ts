@@ -3,6 +3,7 @@ import type { TaskList } from "graphile-worker";
 import { call } from "../../db/client/call.ts";
 import { connect, type Db } from "../../db/client/connect.ts";
 import { assertMigrated } from "../../db/client/migrator/status.ts";
+import type { MonitoringSettings } from "../../db/client/monitoring-settings.ts";
 import type { Settings } from "../../db/client/settings.ts";
 import { RunnerPool } from "../executor/runner-pool.ts";
 import { cachedVersions, codeCacheFolder } from "../executor/versions.ts";
@@ -10,15 +11,22 @@ import { startLoader } from "../loader/loader.ts";
 import { Lease } from "../processes/lease.ts";
 import type { Logger } from "../processes/log.ts";
 import { openVault, type Vault, type VaultOptions } from "../secrets/vault.ts";
+import { archiveLogs } from "./archive/archiver.ts";
 import { callbackJobs } from "./callbacks.ts";
 import { startJobRunner } from "./job-runner.ts";
+import { tallyMetrics } from "./metrics/tally.ts";
 import { planJobs } from "./plan/jobs.ts";
+import { repeat } from "./repeat.ts";
 
 const callbackSlots = 8;
 const callbackGraceMs = 3000;
+const choreMs = 5000;
 
 export interface SchedulerOptions
-  extends VaultOptions, Omit<Settings, "databaseUrl" | "logLevel" | "dagsFolder"> {
+  extends
+    VaultOptions,
+    Omit<Settings, "databaseUrl" | "logLevel" | "dagsFolder">,
+    Partial<MonitoringSettings> {
   url: string;
   log: Logger;
   /** Absent: it loads nothing, and works with the DAGs that are stored. */
@@ -70,6 +78,10 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
     { jobs: { ...engineJobs(db), ...timed }, concurrency: 4 },
     { jobs: callbackJobs({ db, runners, versions, vault, signal }), concurrency: callbackSlots },
   ].map((pool) => startJobRunner({ url, db, log, lease, ...pool }));
+  const chores = [
+    repeat("Counting metrics", choreMs, () => tallyMetrics(db, options), { log, signal }),
+    repeat("Archiving logs", choreMs, () => archiveLogs(db, options, signal), { log, signal }),
+  ];
   let loader: Awaited<ReturnType<typeof startLoader>> | undefined;
 
   async function shutDown(): Promise<void> {
@@ -77,7 +89,7 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
     const closeRunners = (): Promise<void> =>
       runners.close("The scheduler was stopped while the callback ran");
     const impatience = setTimeout(() => void closeRunners(), callbackGraceMs);
-    await Promise.all([loader?.stop(), ...jobRunners.map((runner) => runner.stop())]);
+    await Promise.all([loader?.stop(), ...chores, ...jobRunners.map((runner) => runner.stop())]);
     clearTimeout(impatience);
     await Promise.all([closeRunners(), lease.release()]);
     await db.destroy();

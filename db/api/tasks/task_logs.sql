@@ -7,4 +7,4 @@ join task_names n on n.task_key = c.task_key and n.dag_key = d.dag_key
 cross join lines_of(c.first_line, c.logged_at, c.ages, c.lines) l;
 
 comment on view millrace.task_logs is
-'What each try printed, a row for each line, within a second of its being written. Order by line_number, which starts at 1.';
+'What each try printed, a row for each line, within a second of its being written. Order by line_number, which starts at 1. Archived lines are not here: see read_log().';

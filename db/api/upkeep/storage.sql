@@ -1,7 +1,7 @@
 create or replace view millrace.storage as
 select s.relname::text collate "default" as table_name,
   case
-    when s.relname in ('log_chunks', 'callback_log_chunks') then 'logs'
+    when s.relname in ('log_chunks', 'callback_log_chunks', 'log_parts') then 'logs'
     when s.relname in ('xcoms', 'mapped_items') then 'xcoms'
     when s.relname in ('runs', 'task_instances', 'past_tries', 'mapped_tasks', 'rendered_fields', 'callbacks') then 'runs'
     when s.relname in ('contents', 'bundles', 'bundle_files', 'dag_versions', 'tasks', 'edges') then 'versions'

@@ -18,6 +18,8 @@ begin
   delete from mapped_tasks where run_key = any (run_keys);
   delete from mapped_items where run_key = any (run_keys);
   delete from xcoms where run_key = any (run_keys);
+  -- A scheduler removes these from the archive. Before the chunks, which settle_log_part() takes in that order.
+  update log_parts set run_key = null where run_key = any (run_keys);
   delete from log_chunks where run_key = any (run_keys);
   delete from rendered_fields where run_key = any (run_keys);
   delete from triggered_runs where run_key = any (run_keys);

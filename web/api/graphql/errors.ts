@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import { isSafeError } from "postgraphile/grafast";
 import { GraphQLError } from "postgraphile/graphql";
 import { isTransient, isUnreachable } from "../../../db/client/errors.ts";
+import { ArchiveError } from "../../../db/client/read-log.ts";
 import { SecretsError } from "../../../db/client/secrets/index.ts";
 
 export type ErrorCode =
@@ -51,6 +52,7 @@ function fromDatabase({
 
 function explain(cause: unknown, log: Logger): GraphQLError {
   if (cause instanceof GraphQLError && cause.extensions.code) return cause;
+  if (cause instanceof ArchiveError) return refusal("UNAVAILABLE", cause.message);
   // With a path it comes from the answer, not from the request.
   if (cause instanceof GraphQLError && !cause.path) return refusal("BAD_USER_INPUT", cause.message);
   if (cause instanceof Error && isSafeError(cause)) return refusal("BAD_USER_INPUT", cause.message);

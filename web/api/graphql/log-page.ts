@@ -1,36 +1,16 @@
-import { call } from "../../../db/client/call.ts";
-import type { Db } from "../../../db/client/connect.ts";
+import { CompiledQuery } from "kysely";
+import { type LogLine, type LogPage, readLog as readLines } from "../../../db/client/read-log.ts";
+import type { Caller } from "./caller.ts";
 
-export interface LogPage {
-  dagId: string;
-  runId: string;
-  taskId: string;
-  mapIndex: number;
-  tryNumber: number;
-  afterLine: number;
-  maxLines: number;
-}
+export type { LogLine, LogPage };
 
-export interface LogLine {
-  lineNumber: number;
-  loggedAt: string;
-  line: string;
-}
-
-export async function readLog(db: Db, page: LogPage): Promise<LogLine[]> {
-  const rows = await call(db, "read_log", {
-    dag_id: page.dagId,
-    run_id: page.runId,
-    task_id: page.taskId,
-    map_index: page.mapIndex,
-    try_number: page.tryNumber,
-    after_line: page.afterLine,
-    max_lines: page.maxLines,
-  });
-  return rows.map((row) => ({
-    lineNumber: row.line_number!,
-    // Spelt as PostgreSQL spells every other Datetime.
-    loggedAt: row.logged_at!.toISOString().replace("Z", "000+00:00"),
-    line: row.line!,
-  }));
+export async function readLog(caller: Caller, page: LogPage): Promise<LogLine[]> {
+  const lines = await readLines(
+    // Grafast drops a default of 0.
+    { ...page, afterLine: page.afterLine ?? 0 },
+    (text, values) => caller.act(async (db) => (await db.executeQuery(CompiledQuery.raw(text, values))).rows),
+    caller.services.readArchive,
+  );
+  // Spelt as PostgreSQL spells every other Datetime.
+  return lines.map((line) => ({ ...line, loggedAt: line.loggedAt.replace("Z", "+00:00") }));
 }

@@ -33,8 +33,10 @@ function printableTypes(): pg.TypeOverrides {
 /** One connection, for the views and functions of the `millrace` schema. */
 export class Session {
   readonly #client: pg.Client;
+  readonly url: string;
 
-  constructor(client: pg.Client) {
+  constructor(client: pg.Client, url: string) {
+    this.url = url;
     this.#client = client;
   }
 
@@ -98,7 +100,7 @@ export async function withSessionAt<T>(url: string, use: (session: Session) => P
       throw new Error(`Can't connect to ${maskPasswords(url)}: ${explain(cause)}`, { cause });
     });
     await client.query("set timezone = 'UTC'; set datestyle = 'ISO, YMD'");
-    return await use(new Session(client));
+    return await use(new Session(client, url));
   } finally {
     await client.end();
   }

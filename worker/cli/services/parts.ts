@@ -1,10 +1,11 @@
 // What the long-running commands are made of. Each part loads its code only when it starts.
+import type { MonitoringSettings } from "../../../db/client/monitoring-settings.ts";
 import type { Settings } from "../../../db/client/settings.ts";
 import type { KubernetesSettings } from "../../executor/kubernetes/pods.ts";
 import type { Logger } from "../../processes/log.ts";
 import type { Executor } from "../../sdk/options.ts";
 
-export interface PartContext extends Settings {
+export interface PartContext extends Settings, MonitoringSettings {
   url: string;
   log: Logger;
 }

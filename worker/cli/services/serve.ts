@@ -1,9 +1,10 @@
 import type { Command } from "commander";
-import { loadSettings, type Settings } from "../../../db/client/settings.ts";
+import type { MonitoringSettings } from "../../../db/client/monitoring-settings.ts";
+import { loadMonitoringSettings, loadSettings, type Settings } from "../../../db/client/settings.ts";
 import type { Logger } from "../../processes/log.ts";
 import { withDatabaseUrl } from "../database/location.ts";
 import { checkConnection } from "../database/session.ts";
-import { UsageError } from "../terminal/failure.ts";
+import { EXIT_FAILURE, explain, UsageError } from "../terminal/failure.ts";
 import { say } from "../terminal/streams.ts";
 import { type DaemonFlags, holdPidFile, reportReady, startDaemon, takeDaemonRole } from "./daemon.ts";
 import type { Part, PartContext, RunningPart } from "./parts.ts";
@@ -34,11 +35,14 @@ export function serviceCommand(program: Command, name: string): Command {
     .option("-l, --log-file <file>", "append the log to this file, as JSON lines, instead of stderr");
 }
 
-async function openLog({ logFile, verbose }: ServiceFlags, { logLevel }: Settings): Promise<Logger> {
+async function openLog(
+  name: string,
+  { logFile, verbose }: ServiceFlags,
+  { logLevel, logFormat }: Settings & MonitoringSettings,
+): Promise<Logger> {
   const level = verbose ? "debug" : logLevel;
-  if (!logFile) return (await import("../../processes/log.ts")).createLogger(level);
-  const { pino, destination } = await import("pino");
-  return pino({ level }, destination({ dest: logFile, mkdir: true, sync: true, mode: 0o600 }));
+  const { createJsonLogger, createLogger } = await import("../../processes/log.ts");
+  return logFile || logFormat === "json" ? createJsonLogger(level, name, logFile) : createLogger(level);
 }
 
 /** Never resolves for a service that is more than a worker: draining must not take its database or console away. */
@@ -90,18 +94,24 @@ async function withHostedCluster(
 export async function serve(service: Service, flags: ServiceFlags): Promise<void> {
   if (!flags.daemon && (flags.stdout ?? flags.stderr)) throw new UsageError("--stdout and --stderr need -D.");
   const daemonPidFile = takeDaemonRole();
-  const settings = loadSettings();
+  const settings = { ...loadSettings(), ...loadMonitoringSettings() };
   if (flags.daemon && !daemonPidFile) return startDaemon(service.name, flags, settings.homeFolder);
 
-  const log = await openLog(flags, settings);
+  const log = await openLog(service.name, flags, settings);
   const shutdown = new Shutdown(log);
   const pidFile = daemonPidFile ?? flags.pid;
   if (pidFile) holdPidFile(pidFile, service.name);
   const announce = daemonPidFile ? reportReady : (banner: string[]) => banner.forEach(say);
   const run = (url: string): Promise<void> =>
     runParts(service, { ...settings, url, log }, shutdown, announce);
-  if (service.hostsCluster && !settings.databaseUrl)
-    await withHostedCluster(settings.homeFolder, shutdown, run);
-  else await withDatabaseUrl("refuse", run);
-  log.info("Stopped");
+  try {
+    if (service.hostsCluster && !settings.databaseUrl)
+      await withHostedCluster(settings.homeFolder, shutdown, run);
+    else await withDatabaseUrl("refuse", run);
+    log.info("Stopped");
+  } catch (err) {
+    if (settings.logFormat !== "json" || flags.logFile || !log.isLevelEnabled("fatal")) throw err;
+    log.fatal({ err }, explain(err));
+    process.exitCode = EXIT_FAILURE;
+  }
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { loadWebSettings } from "../../../db/client/settings.ts";
 import type { Webserver } from "../../../web/api/server.ts";
+import { archiveReader } from "../../scheduler/archive/reader.ts";
 import type { Part, PartContext } from "./parts.ts";
 
 const USUAL_PORT = 8080;
@@ -53,7 +54,13 @@ export function webPart(
   async function start(context: PartContext, port: number): Promise<Webserver> {
     const { startWebserver } = await import("../../../web/api/server.ts");
     try {
-      const server = await startWebserver({ ...context, ...settings, host: flags.host, port });
+      const server = await startWebserver({
+        ...context,
+        ...settings,
+        host: flags.host,
+        port,
+        readArchive: archiveReader(context),
+      });
       if (port !== flags.port)
         context.log.warn(`Port ${flags.port} is in use, so the webserver took ${port}`);
       context.log.info(`Webserver started on ${flags.host}, port ${server.port}`);

@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
+import { readLog } from "../../../db/client/read-log.ts";
+import { loadSettings } from "../../../db/client/settings.ts";
+import { archiveReader } from "../../scheduler/archive/reader.ts";
 import { findDag, findRun } from "../database/lookups.ts";
 import { type Session, withSession } from "../database/session.ts";
 import { mapIndexOption } from "../input/arguments.ts";
@@ -35,22 +38,23 @@ function logPrinter(
   tryNumber: number,
   { timestamps }: LogOptions,
 ): () => Promise<void> {
+  const readArchive = archiveReader({ url: session.url, homeFolder: loadSettings().homeFolder });
   let lastLine = 0;
   return async () => {
     while (isOutputRead()) {
-      const page = await session.call("read_log", {
-        dag_id: name.dagId,
-        run_id: name.runId,
-        task_id: name.taskId,
-        map_index: name.mapIndex,
-        try_number: tryNumber,
-        after_line: lastLine,
-        max_lines: PAGE_LINES,
-      });
+      const page = await readLog(
+        { ...name, tryNumber, afterLine: lastLine, maxLines: PAGE_LINES },
+        (text, values) => session.rows(text, ...values),
+        readArchive,
+      );
       if (page.length === 0) return;
-      lastLine = page.at(-1)?.line_number ?? lastLine;
+      lastLine = page.at(-1)?.lineNumber ?? lastLine;
       await printText(
-        page.map(({ logged_at, line }) => (timestamps ? `${String(logged_at)} ${line}` : line)).join("\n"),
+        page
+          .map(({ loggedAt, line }) =>
+            timestamps ? `${loggedAt.replace(/(\.0{6})?Z/, "+00:00")} ${line}` : line,
+          )
+          .join("\n"),
       );
     }
   };

@@ -128,9 +128,8 @@ export async function* logLines(caller: Caller, tail: Tail): AsyncGenerator<LogL
     let isOver: boolean;
     do {
       // The end is looked for first, so that no line can come between the last read and it.
-      [isOver, lines] = await caller.act(
-        async (db) => [await hasEnded(db, tail), await readLog(db, page)] as const,
-      );
+      isOver = await caller.act((db) => hasEnded(db, tail));
+      lines = await readLog(caller, page);
       page.afterLine = lines.at(-1)?.lineNumber ?? page.afterLine;
       if (lines.length > 0) yield lines;
     } while (lines.length === page.maxLines);

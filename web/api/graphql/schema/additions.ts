@@ -42,7 +42,7 @@ export const additions = extendSchema(
           readLog($root: Step, args: FieldArgs) {
             reserveLogPage($root, args);
             return lambda([context().get("caller"), args.getRaw()], ([caller, page]) =>
-              caller.act((db) => readLog(db, page as LogPage)),
+              readLog(caller, page as LogPage),
             );
           },
         },

@@ -80,6 +80,7 @@ export const views: Record<string, ViewTags> = {
       downstreamTask: { view: "tasks", from: `${version},downstream_task_id`, back: "upstreamEdges" },
     },
   },
+  dag_dependencies: { row: "dag_dependency", key: "upstream_dag_id,downstream_dag_id,kind,task_id" },
   import_errors: { key: "filename", notNull: "message,reported_at" },
 
   dag_runs: {
@@ -99,7 +100,7 @@ export const views: Record<string, ViewTags> = {
   },
   task_tries: {
     key: `${instance},try_number`,
-    notNull: "state",
+    notNull: "state,log_lines",
     parents: {
       taskInstance: { view: "task_instances", back: "tries" },
       task: { view: "tasks" },
@@ -208,6 +209,7 @@ export const functions: Record<string, FunctionTags> = {
   set_note: { returns: "dag_runs", nullable: ["note"] },
   clear_range: { nullable: ["from_date", "to_date"] },
   read_log: { isHidden: true },
+  read_metrics: { isHidden: true },
   backfill: { returns: "backfills", resultIs: "backfill_id" },
   pause_backfill: { returns: "backfills" },
   unpause_backfill: { returns: "backfills" },

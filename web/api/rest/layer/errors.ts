@@ -1,5 +1,6 @@
 import pg from "pg";
 import { describeError, isTransient, isUnreachable } from "../../../../db/client/errors.ts";
+import { ArchiveError } from "../../../../db/client/read-log.ts";
 import { SecretsError } from "../../../../db/client/secrets/index.ts";
 
 export interface Mistake {
@@ -32,6 +33,7 @@ const statusesOfSqlStates: [RegExp, number][] = [
 /** Undefined for a fault of ours. */
 export function refusalFor(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
+  if (error instanceof ArchiveError) return new Refusal(503, error.message);
   if (isUnreachable(error))
     return new Refusal(503, "The database can't be reached, or is too busy. Try again.");
   if (!(error instanceof pg.DatabaseError || error instanceof SecretsError)) return undefined;

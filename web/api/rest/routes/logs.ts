@@ -1,11 +1,12 @@
 import { z } from "@hono/zod-openapi";
-import { sql } from "kysely";
+import { CompiledQuery, sql } from "kysely";
 import type { Db } from "../../../../db/client/connect.ts";
+import { readLog } from "../../../../db/client/read-log.ts";
 import { object, string, time } from "../layer/fields.ts";
 import { flag, integer, optional } from "../layer/inputs.ts";
 import { matching, type ParamsOf } from "../layer/paths.ts";
 import { column, exists, notFound, page } from "../layer/resource.ts";
-import { route, streamed } from "../layer/route.ts";
+import { type Request, route, streamed } from "../layer/route.ts";
 import { instances } from "../resources/runs.ts";
 import { instancePath, mapIndex } from "./instances.ts";
 
@@ -19,12 +20,29 @@ interface Page {
   lastLine: number;
 }
 
-async function readPage(db: Db, key: TryKey, afterLine: number): Promise<Page> {
-  const { rows } = await sql<{ line_number: number; entry: string }>`
-    select line_number, ${sql.raw(entry.shown)}::text as entry from millrace.read_log(
-      ${key.dag_id}, ${key.dag_run_id}, ${key.task_id}, ${key.try_number}, ${key.map_index}, ${afterLine}, ${linesPerPage}
-    ) order by 1`.execute(db);
-  return { lines: rows.map((row) => row.entry), lastLine: rows.at(-1)?.line_number ?? afterLine };
+async function readPage(
+  { later, context }: Pick<Request, "later" | "context">,
+  key: TryKey,
+  afterLine: number,
+): Promise<Page> {
+  const {
+    dag_id: dagId,
+    dag_run_id: runId,
+    task_id: taskId,
+    map_index: mapIndex,
+    try_number: tryNumber,
+  } = key;
+  const lines = await readLog(
+    { dagId, runId, taskId, mapIndex, tryNumber, afterLine, maxLines: linesPerPage },
+    (text, values) => later(async (db) => (await db.executeQuery(CompiledQuery.raw(text, values))).rows),
+    context.readArchive,
+  );
+  return {
+    lines: lines.map(({ loggedAt, line }) =>
+      JSON.stringify({ timestamp: loggedAt.replace(".000000", ""), event: line }),
+    ),
+    lastLine: lines.at(-1)?.lineNumber ?? afterLine,
+  };
 }
 
 /** Asked before the lines are read, so that none can arrive unseen between the two. */
@@ -52,41 +70,44 @@ export const logRoutes = [
     },
     reply: z.strictObject({ content: z.array(entry.schema), continuation_token: z.string().nullable() }),
     types: ["application/json", "application/x-ndjson"],
-    async run({ db, params, query, accept, later }) {
+    async run({ db, params, query, accept, later, context }) {
       const key = { ...params, map_index: query.map_index };
       const isOpen = await mayGrow(db, key);
-      const first = await readPage(db, key, query.token ?? 0);
       const isNdjson = accept.includes("application/x-ndjson");
       // A header can't name the last line of a stream, so a log that still grows is read a page at a time.
       const goesToEnd = isNdjson ? !isOpen : query.full_content;
       const tokenAfter = ({ lines, lastLine }: Page): string | null =>
         isOpen || lines.length === linesPerPage ? String(lastLine) : null;
 
-      async function* pages(): AsyncGenerator<Page> {
+      async function* pages(first: Page): AsyncGenerator<Page> {
         let current = first;
         yield current;
         while (goesToEnd && current.lines.length === linesPerPage) {
-          current = await later((db) => readPage(db, key, current.lastLine));
+          current = await readPage({ later, context }, key, current.lastLine);
           yield current;
         }
       }
-      async function* asLines(): AsyncGenerator<string> {
-        for await (const { lines } of pages()) yield lines.map((line) => `${line}\n`).join("");
+      async function* asLines(first: Page): AsyncGenerator<string> {
+        for await (const { lines } of pages(first)) yield lines.map((line) => `${line}\n`).join("");
       }
-      async function* asJson(): AsyncGenerator<string> {
+      async function* asJson(first: Page): AsyncGenerator<string> {
         let last = first;
         yield '{"content":[';
-        for await (last of pages())
+        for await (last of pages(first))
           yield (last !== first && last.lines.length > 0 ? "," : "") + last.lines.join(",");
         yield `],"continuation_token":${JSON.stringify(tokenAfter(last))}}`;
       }
 
-      if (!isNdjson) return streamed(asJson(), "application/json");
-      return streamed(
-        asLines(),
-        "application/x-ndjson",
-        isOpen ? { "Airflow-Continuation-Token": String(first.lastLine) } : {},
-      );
+      // After this transaction, so that a slow archive holds no connection.
+      return async () => {
+        const first = await readPage({ later, context }, key, query.token ?? 0);
+        if (!isNdjson) return streamed(asJson(first), "application/json");
+        return streamed(
+          asLines(first),
+          "application/x-ndjson",
+          isOpen ? { "Airflow-Continuation-Token": String(first.lastLine) } : {},
+        );
+      };
     },
   }),
 ];
