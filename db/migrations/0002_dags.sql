@@ -156,6 +156,9 @@ create table tasks (
   sla interval,
   -- The URIs of the assets that its success updates.
   outlets text[] not null default '{}',
+  -- The DAGs that it starts and waits for, where their ids are known at load. They may not exist.
+  triggers_dag_id text,
+  awaits_dag_id text,
   -- For people to read. The engine has the caps in the lane.
   max_active_tis_per_dag integer,
   max_active_tis_per_dagrun integer,
@@ -183,3 +186,5 @@ create table edges (
 
 -- The condition keeps it from look-ups by upstream task: see runs_in_order.
 create index on edges (version_key, downstream_key) where downstream_key is not null;
+
+create index tasks_that_name_a_dag on tasks (version_key) where coalesce(triggers_dag_id, awaits_dag_id) is not null;

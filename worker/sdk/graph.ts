@@ -91,6 +91,9 @@ export interface GraphTask {
   callbacks: (CallbackEvent | MailEvent)[];
   slaMs: number | null;
   outlets: string[];
+  /** The DAGs that it starts and waits for, where their ids are known at load. */
+  triggersDagId?: string;
+  awaitsDagId?: string;
   groupId: string | null;
   owner: string;
   docs: Docs;

@@ -48,6 +48,8 @@ export interface OptionSpec {
   scriptExtensions?: readonly string[];
   /** The value is the path of a file that is stored with the version, and is no template. */
   isStoredFile?: boolean;
+  /** The value is the id of a DAG that the task starts or waits for, which the graph of DAGs then shows. */
+  namesDag?: "triggers" | "awaits";
   /** Other names that people try, which get an error that names this one. */
   knownAs?: readonly string[];
 }

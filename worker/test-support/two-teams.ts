@@ -14,7 +14,9 @@ const busyDag = (name: string) => `
 
 const extras = `
   dag("hidden_consumer", { schedule: asset("s3://hidden/made") }, () => { empty("hidden_task"); });
-  dag("hidden_waiter", { schedule: [asset("s3://hidden/made"), asset("s3://hidden/never")] }, () => { empty("hidden_task"); });`;
+  dag("hidden_waiter", { schedule: [asset("s3://hidden/made"), asset("s3://hidden/never")] }, () => {
+    externalTaskSensor("hidden_task", { externalDagId: "mine" });
+  });`;
 
 export const passwordOf = (username: string) => `${username}'s password`;
 

@@ -17,7 +17,7 @@ begin
     version_key, task_key, position, operator, trigger_rule, is_empty, priority, queue, pool, pool_slots, lane,
     retries, retry_delay, retry_backoff, max_retry_delay, execution_timeout, needs_fresh_runner, pod,
     depends_on_past, wait_for_downstream, start_date, end_date, is_setup, is_teardown, decides_run,
-    scope_key, expansion, input_keys, direct_count, required_count, callbacks, sla, outlets,
+    scope_key, expansion, input_keys, direct_count, required_count, callbacks, sla, outlets, triggers_dag_id, awaits_dag_id,
     max_active_tis_per_dag, max_active_tis_per_dagrun, group_id, owner, docs
   )
   select
@@ -30,7 +30,7 @@ begin
     t."executionTimeoutMs" * interval '1 ms', t."needsFreshRunner", t.pod,
     t."dependsOnPast", t."waitForDownstream", t."startDate", t."endDate", t."isSetup", t."isTeardown", t."decidesRun",
     (keys -> t."scopeId")::integer, t.expansion, array(select (keys -> id)::integer from unnest(t."inputIds") id),
-    t."directCount", t."requiredCount", t.callbacks, t."slaMs" * interval '1 ms', t.outlets,
+    t."directCount", t."requiredCount", t.callbacks, t."slaMs" * interval '1 ms', t.outlets, t."triggersDagId", t."awaitsDagId",
     t."maxActiveTisPerDag", t."maxActiveTisPerDagrun", t."groupId", t.owner, t.docs
   from json_to_recordset(task_list) t (
     "taskId" text, position integer, operator text, "triggerRule" trigger_rule, "isEmpty" boolean,
@@ -40,7 +40,8 @@ begin
     "executionTimeoutMs" float8, "needsFreshRunner" boolean, "dependsOnPast" boolean, "waitForDownstream" boolean,
     "startDate" timestamptz, "endDate" timestamptz, "isSetup" boolean, "isTeardown" boolean, "decidesRun" boolean,
     "scopeId" text, expansion json, "inputIds" text[], "directCount" integer, "requiredCount" integer,
-    callbacks text[], "slaMs" float8, outlets text[], "groupId" text, owner text, docs jsonb, pod json
+    callbacks text[], "slaMs" float8, outlets text[], "groupId" text, owner text, docs jsonb, pod json,
+    "triggersDagId" text, "awaitsDagId" text
   );
 
   insert into edges (version_key, upstream_key, downstream_key, is_direct, is_required, is_setup, is_per_item, label)

@@ -5,6 +5,10 @@ begin
     raise invalid_parameter_value using
       message = 'A run id has 1 to 250 characters, and no control characters',
       hint = 'Leave it out to have one made.';
+  elsif run_id in ('.', '..') then
+    raise invalid_parameter_value using
+      message = format('The run id %L can''t be part of a URL', run_id),
+      hint = 'Choose another, or leave it out to have one made.';
   elsif run_id ~ '^(scheduled|backfill|asset_triggered)__' then
     raise invalid_parameter_value using
       message = format('The run id %L begins like those that Millrace makes', run_id),

@@ -1,11 +1,12 @@
 import { isJsonObject } from "../../../db/client/exact-json.ts";
 import { connectionUri, readConnection, toChange } from "../../../db/client/secrets/connection-formats.ts";
+import { type FileFormat, formatOf } from "../../../db/client/secrets/entries.ts";
 import { saveConnection } from "../../../db/client/secrets/index.ts";
 import { withSession } from "../database/session.ts";
 import { UsageError } from "../terminal/failure.ts";
 import { count, remark, say } from "../terminal/streams.ts";
 import { toYaml } from "../terminal/yaml.ts";
-import { type FileFormat, formatOf, importEntries } from "./entries-file.ts";
+import { importEntries } from "./entries-file.ts";
 import { type NamedConnection, readConnections, save, writeExport } from "./store.ts";
 
 export interface ExportFlags {

@@ -50,6 +50,7 @@ describe("connections", () => {
     ["b.env", "a=http://\na=http://:hunter2@", "line 2 sets 'a' again"],
     ["c.yaml", "a:\n  password: *hunter2", "line 2 starts with *"],
     ["d.yaml", "a:\n  password: !hunter2", "line 2"],
+    ["twice.yaml", "a: hunter1\na: hunter2", "line 2 (duplicate key)"],
     ["e.json", '{"a": {"password": hunter2}}', "not valid JSON"],
   ])("the bad file %s is refused without being quoted", (name, text, reason) => {
     expect(() => readEntries(write(name, text))).toThrow(reason);

@@ -1,34 +1,11 @@
-// Airflow's format: { "key": value } or { "key": { "value": ..., "description": "..." } }. A secret adds "is_secret".
 import { isJsonObject, parseIfJson } from "../../../db/client/exact-json.ts";
-import { saveVariable, type VariableChange } from "../../../db/client/secrets/index.ts";
+import { saveVariable } from "../../../db/client/secrets/index.ts";
 import { type SecretPatterns, secretPatterns, sensitiveParts } from "../../../db/client/secrets/sensitive.ts";
+import { variableOf } from "../../../db/client/secrets/variable-entry.ts";
 import { withSession } from "../database/session.ts";
 import { count, remark, say } from "../terminal/streams.ts";
 import { importEntries } from "./entries-file.ts";
 import { readVariables, save, type Variable, writeExport } from "./store.ts";
-
-const WRAPPER_FIELDS = ["value", "description", "is_secret"];
-
-function toChange(key: string, entry: unknown): VariableChange {
-  const isWrapped =
-    isJsonObject(entry) &&
-    "value" in entry &&
-    Object.keys(entry).every((field) => WRAPPER_FIELDS.includes(field));
-  if (!isWrapped && isJsonObject(entry) && "value" in entry && "description" in entry) {
-    throw new Error(
-      'it has other fields beside value and description. If they are all its value, put them in {"value": ...}',
-    );
-  }
-  const { value, description, is_secret: isSecret = false } = isWrapped ? entry : { value: entry };
-  if (description != null && typeof description !== "string") throw new Error("its description must be text");
-  if (typeof isSecret !== "boolean") throw new Error("its is_secret must be true or false");
-  return {
-    key,
-    value: typeof value === "string" ? value : JSON.stringify(value, null, 2),
-    description: description ?? undefined,
-    isSecret,
-  };
-}
 
 /** JSON is written as JSON, as Airflow does, unless an import would then differ by more than its spacing. */
 function toEntry({ key, value: text, description, is_secret }: Variable, patterns: SecretPatterns): unknown {
@@ -67,7 +44,7 @@ export async function importVariables(file: string, onExisting: string): Promise
       onExisting === "skip" ? await session.column("select key from millrace.variables") : [],
     );
     return importEntries(session, file, async (key, entry) => {
-      const change = { ...toChange(key, entry), mustExist: onExisting === "overwrite" ? undefined : false };
+      const change = { ...variableOf(key, entry), mustExist: onExisting === "overwrite" ? undefined : false };
       if (kept.has(key)) skipped.push(key);
       else await save(session, saveVariable, change);
       return !kept.has(key);

@@ -56,7 +56,7 @@ export const externalTaskSensor = defineOperator<ExternalTaskSensorOptions>({
   name: "externalTaskSensor",
   options: {
     ...DEADLINE_OPTIONS,
-    externalDagId: { kind: "text", required: true },
+    externalDagId: { kind: "text", required: true, namesDag: "awaits" },
     externalTaskId: { kind: "text" },
     externalTaskIds: { kind: "texts" },
     externalTaskGroupId: { kind: "text" },

@@ -31,7 +31,7 @@ function statesOf({ allowedStates, failedStates }: TriggerDagRunOptions): Omit<W
 export const triggerDagRun = defineOperator<TriggerDagRunOptions, string>({
   name: "triggerDagRun",
   options: {
-    triggerDagId: { kind: "text", required: true, knownAs: ["dagId"] },
+    triggerDagId: { kind: "text", required: true, namesDag: "triggers", knownAs: ["dagId"] },
     triggerRunId: { kind: "text", knownAs: ["runId"] },
     conf: { kind: "object" },
     logicalDate: { kind: "moment", knownAs: ["executionDate"] },

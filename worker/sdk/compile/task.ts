@@ -2,6 +2,7 @@ import type { TaskNode } from "../definition.ts";
 import { toMilliseconds } from "../durations.ts";
 import type { Docs, GraphTask } from "../graph.ts";
 import { storableText } from "../json.ts";
+import { hasTemplate } from "../option-specs.ts";
 import type { Span, TaskOptions } from "../options.ts";
 import { readMoment, refuseCurrentTime } from "../schedule/moments.ts";
 import { CALLBACK_EVENTS, callbacksFor, mailEventsOf, settingsOf } from "../settings.ts";
@@ -72,6 +73,16 @@ function datesOf(
   return { startDate, endDate };
 }
 
+function dagsNamedBy({ behaviour, options }: TaskNode): Pick<GraphTask, "triggersDagId" | "awaitsDagId"> {
+  return Object.fromEntries(
+    Object.entries(behaviour.options).flatMap(([name, { namesDag }]) => {
+      const id = options[name];
+      const isKnown = typeof id === "string" && storableText(id) === id && !hasTemplate(id);
+      return namesDag && isKnown ? [[`${namesDag}DagId`, id]] : [];
+    }),
+  );
+}
+
 export type Placement = Pick<GraphTask, "position" | "priority" | "directCount" | "requiredCount">;
 
 export function compileTask(task: TaskNode, placement: Placement, zone: string): GraphTask {
@@ -111,6 +122,7 @@ export function compileTask(task: TaskNode, placement: Placement, zone: string):
     callbacks: [...callbacks, ...mailEventsOf(settings)],
     slaMs: millisecondsOf(settings.sla),
     outlets: [...new Set(settings.outlets?.map(({ uri }) => uri))],
+    ...dagsNamedBy(task),
     groupId: task.group?.id ?? null,
     owner: settings.owner,
     docs: docsOf(settings),

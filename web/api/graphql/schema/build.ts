@@ -14,6 +14,7 @@ import { ordering } from "./ordering.ts";
 import { pages } from "./pages.ts";
 import { scalars } from "./scalars.ts";
 import { secrets } from "./secrets.ts";
+import { variableImport } from "./variable-import.ts";
 import { smartTags } from "./smart-tags.ts";
 import { summaries } from "./summaries.ts";
 
@@ -52,6 +53,7 @@ export async function buildSchema(pool: pg.Pool): Promise<GraphQLSchema> {
       additions,
       summaries,
       secrets,
+      variableImport,
       subscriptions,
     ],
     disablePlugins,
