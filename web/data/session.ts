@@ -14,6 +14,7 @@ export type Permission =
 export interface Session {
   username: string;
   roles: (string | null)[];
+  hasPassword: boolean;
   /** For each permission held, the DAGs that it is held for, or true for everywhere. */
   grants: Record<string, true | string[]>;
 }
@@ -23,6 +24,7 @@ const Me = graphql(`
     me {
       username
       roles
+      hasPassword
     }
   }
 `);
@@ -59,7 +61,12 @@ export function useSessionQuery(): Query<Session> {
   return useLoad(["session"], loadSession, { refreshMs: 5000 });
 }
 
-export const SessionContext = createContext<Session>({ username: "", roles: [], grants: {} });
+export const SessionContext = createContext<Session>({
+  username: "",
+  roles: [],
+  hasPassword: false,
+  grants: {},
+});
 
 export function useSession(): Session {
   return use(SessionContext);

@@ -3,7 +3,6 @@ import { parseAsArrayOf, parseAsBoolean, parseAsString, parseAsStringLiteral } f
 import { graphql, type ResultOf } from "@/data/graphql.ts";
 import { type Query, useQuery } from "@/data/query.ts";
 import { type List, useList } from "@/ui/table/use-list.ts";
-import { useNow } from "@/ui/time.tsx";
 import { useFavourites } from "../dag-controls/favourites.tsx";
 
 const Dags = graphql(`
@@ -52,7 +51,16 @@ type Result = ResultOf<typeof Dags>;
 type DagFilter = ReturnType<typeof graphql.scalar<"DagFilter">>;
 export type Dag = NonNullable<Result["dags"]>["nodes"][number];
 
-export const states = ["active", "paused", "failed", "running", "queued", "broken", "removed"] as const;
+export const states = [
+  "active",
+  "paused",
+  "failed",
+  "success",
+  "running",
+  "queued",
+  "broken",
+  "removed",
+] as const;
 const sorts = ["DAG_ID", "OWNER", "NEXT_RUN_AT"] as const;
 const filters = {
   search: parseAsString.withDefault(""),
@@ -70,11 +78,11 @@ export function useDagList(): { list: DagList; query: Query<Result> } {
   const { tags, owner, state, favourites } = list.filters;
   const [search] = useDebouncedValue(list.filters.search.trim(), 150);
   const [favouriteIds] = useFavourites();
-  const dayAgo = new Date(useNow(60_000) - 86_400_000).toISOString();
   const byState: Record<(typeof states)[number], DagFilter> = {
     active: { isPaused: { equalTo: false }, isRemoved: { equalTo: false } },
     paused: { isPaused: { equalTo: true } },
-    failed: { runs: { some: { state: { equalTo: "failed" }, endDate: { greaterThan: dayAgo } } } },
+    failed: { lastRunState: { equalTo: "failed" } },
+    success: { lastRunState: { equalTo: "success" } },
     running: { runs: { some: { state: { equalTo: "running" } } } },
     queued: { runs: { some: { state: { equalTo: "queued" } } } },
     broken: { hasImportError: { equalTo: true } },

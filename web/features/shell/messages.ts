@@ -28,6 +28,7 @@ export const useT = defineMessages({
   light: ["Light", "ライト"],
   dark: ["Dark", "ダーク"],
   account: ["Account: {username}", "アカウント: {username}"],
+  changePassword: ["Change password", "パスワードを変更"],
   logOut: ["Log out", "ログアウト"],
   logOutFailed: [
     "You are still logged in. Try again.",

@@ -1,0 +1,1 @@
+export { TokensPage as default } from "@/features/tokens/tokens-page.tsx";

@@ -1,0 +1,1 @@
+export { VariablesPage as default } from "@/features/variables/variables-page.tsx";

@@ -1,0 +1,53 @@
+import { defineMessages } from "@/ui/translate.ts";
+
+export const useT = defineMessages({
+  title: ["Assets", "アセット"],
+  about: [
+    "The data that tasks update, and the DAGs that follow from it and from each other.",
+    "タスクが更新するデータと、DAG どうしの依存関係です。",
+  ],
+  events: ["Events", "イベント"],
+  graph: ["Graph", "グラフ"],
+  graphLabel: ["Assets and dependencies between DAGs", "アセットと DAG 間の依存関係"],
+  search: ["Search by URI", "URI で検索"],
+  asset: ["Asset", "アセット"],
+  uri: ["URI", "URI"],
+  producers: ["Updated by", "更新する DAG"],
+  consumers: ["Starts", "起動する DAG"],
+  more: ["and {count, number} more", "ほか {count, number} 件"],
+  lastEvent: ["Last event", "最新のイベント"],
+  time: ["Time", "日時"],
+  source: ["Source", "発行元"],
+  outside: ["A person or an application", "ユーザーまたはアプリケーション"],
+  extra: ["Extra", "追加データ"],
+  extraHint: [
+    "A JSON object, which the runs that it starts can read.",
+    "JSON オブジェクトです。このイベントで起動した実行から参照できます。",
+  ],
+  notJson: ["The extra is not JSON.", "追加データが JSON として正しくありません。"],
+  waiting: ["{dagId} (waiting)", "{dagId}（待機中）"],
+  showAll: ["Show every asset’s", "すべてのアセットを表示"],
+  emit: ["Emit an event", "イベントを発行"],
+  emitFor: ["Emit an event for {uri}", "{uri} のイベントを発行"],
+  emitVerb: ["Emit", "発行"],
+  emitHint: [
+    "DAGs that are scheduled on this asset will see it as updated, and may start.",
+    "このアセットをスケジュールに指定している DAG は、更新があったものとして起動することがあります。",
+  ],
+  emitted: ["The event is recorded", "イベントを記録しました"],
+  inGraph: ["Show {uri} in the graph", "{uri} をグラフで表示"],
+  focus: ["Only what is linked to…", "関連するものに絞り込む"],
+  triggers: ["triggers", "起動"],
+  awaited: ["awaited by", "完了を待機"],
+  paused: ["DAG · paused", "DAG・一時停止中"],
+  empty: ["No assets yet", "アセットはまだありません"],
+  emptyHint: [
+    "An asset appears when a task has it in its outlets, or a DAG is scheduled on it.",
+    "タスクの outlets や DAG のスケジュールに指定すると、ここに表示されます。",
+  ],
+  noEvents: ["No events yet", "イベントはまだありません"],
+  noLinks: [
+    "No DAG depends on an asset or on another DAG",
+    "アセットやほかの DAG に依存する DAG はありません",
+  ],
+});

@@ -1,0 +1,27 @@
+import { defineMessages } from "@/ui/translate.ts";
+
+export const useT = defineMessages({
+  title: ["Pools", "プール"],
+  about: [
+    "A pool limits how many tasks use something at once.",
+    "プールは、同じリソースを同時に使うタスクの数を制限します。",
+  ],
+  empty: ["No pools yet", "プールはまだありません"],
+  create: ["New pool", "プールを作成"],
+  name: ["Name", "名前"],
+  inUse: ["Slots in use", "使用中のスロット"],
+  queued: ["Waited for", "待ちスロット"],
+  open: ["Free", "空き"],
+  full: ["Full", "空きなし"],
+  unlimited: ["Unlimited", "無制限"],
+  slots: ["Slots", "スロット数"],
+  slotsHint: [
+    "Leave it empty for no limit. Shrinking a pool stops no running task.",
+    "空欄にすると無制限です。減らしても、実行中のタスクは止まりません。",
+  ],
+  exists: ["There is a pool {name} already.", "プール {name} はすでに存在します。"],
+  warning: [
+    "Tasks that name this pool will wait until it exists again.",
+    "このプールを指定しているタスクは、プールが再作成されるまで待機します。",
+  ],
+});

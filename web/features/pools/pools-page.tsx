@@ -1,0 +1,96 @@
+"use client";
+import { Boxes } from "lucide-react";
+import type { ReactNode } from "react";
+import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { useQuery } from "@/data/query.ts";
+import { request } from "@/data/request.ts";
+import { useList } from "@/ui/table/use-list.ts";
+import { Name, Tag } from "../admin/cells.tsx";
+import { EntryList } from "../admin/entry-list.tsx";
+import { Paging, searchFilter, useSearch } from "../admin/list.ts";
+import { Usage } from "../admin/usage.tsx";
+import { useT } from "./messages.ts";
+import { PoolForm } from "./pool-form.tsx";
+
+const Pools = graphql(
+  `
+    query Pools(
+      $filter: PoolFilter
+      $orderBy: [PoolOrderBy!]
+      $first: Int
+      $last: Int
+      $after: Cursor
+      $before: Cursor
+    ) {
+      pools(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
+        totalCount
+        pageInfo {
+          ...Paging
+        }
+        nodes {
+          name
+          description
+          slots
+          runningSlots
+          queuedSlots
+          openSlots
+        }
+      }
+    }
+  `,
+  [Paging],
+);
+
+export type Pool = NonNullable<ResultOf<typeof Pools>["pools"]>["nodes"][number];
+
+const DeletePool = graphql(`
+  mutation DeletePool($name: String!) {
+    deletePool(name: $name)
+  }
+`);
+
+export function PoolsPage(): ReactNode {
+  const t = useT();
+  const list = useList({
+    filters: searchFilter,
+    sorts: ["NAME", "RUNNING_SLOTS", "QUEUED_SLOTS"],
+    defaultOrder: "NAME_ASC",
+  });
+  const filter = useSearch(list.filters.search, ["name", "description"]);
+  return (
+    <EntryList
+      label={t("title")}
+      about={t("about")}
+      empty={t("empty")}
+      icon={Boxes}
+      toRead="read_pools"
+      toChange="edit_pools"
+      list={list}
+      query={useQuery(Pools, { filter, ...list.page })}
+      connection={(data) => data.pools}
+      rowKey={(pool: Pool) => pool.name}
+      columns={[
+        {
+          header: t("name"),
+          sort: "NAME",
+          cell: (pool) => (
+            <Name name={pool.name} detail={pool.description}>
+              {pool.openSlots === 0 && <Tag color="var(--warning)">{t("full")}</Tag>}
+            </Name>
+          ),
+        },
+        {
+          header: t("inUse"),
+          sort: "RUNNING_SLOTS",
+          cell: (pool) => <Usage used={pool.runningSlots} total={pool.slots} />,
+        },
+        { header: t("open"), visibleFrom: "sm", cell: (pool) => pool.openSlots ?? t("unlimited") },
+        { header: t("queued"), sort: "QUEUED_SLOTS", visibleFrom: "sm", cell: (pool) => pool.queuedSlots },
+      ]}
+      form={{ component: PoolForm, createLabel: t("create") }}
+      removal={({ name }) =>
+        name !== "default_pool" && { warning: t("warning"), act: () => request(DeletePool, { name }) }
+      }
+    />
+  );
+}
