@@ -2,7 +2,16 @@ create or replace view millrace.task_tries as
 select r.dag_id, r.run_id, n.task_id, try.map_index, try.state::text, try.try_number,
   t.pool, try.start_date, try.end_date, try.error, try.end_date - try.start_date as duration,
   v.version_number as dag_version, try.process_key as worker_id, p.hostname, f.fields::jsonb as rendered_fields,
-  r.run_key as run_number
+  r.run_key as run_number,
+  greatest((
+    select c.first_line + cardinality(c.ages) - 1 from log_chunks c
+    where (c.run_key, c.task_key, c.map_index, c.try_number) = (try.run_key, try.task_key, try.map_index, try.try_number)
+    order by c.first_line desc limit 1
+  ), (
+    select a.last_line from log_parts a
+    where (a.run_key, a.task_key, a.map_index, a.try_number) = (try.run_key, try.task_key, try.map_index, try.try_number)
+    order by a.first_line desc limit 1
+  ), 0) as log_lines
 from runs r
 join task_names n on n.dag_key = r.dag_key
 -- Lateral, since a join would read every try to find those of one run, and the whole run to find those of one task.
@@ -22,3 +31,4 @@ left join rendered_fields f
 
 comment on view millrace.task_tries is 'Every try that a worker has started, the current one included. Clearing keeps them.';
 comment on column millrace.task_tries.rendered_fields is 'The options that held templates, as this try rendered them.';
+comment on column millrace.task_tries.log_lines is 'How many lines its log has so far. With read_log(), this gives a long log''s end at once.';

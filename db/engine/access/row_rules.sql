@@ -9,7 +9,7 @@ language sql immutable as $$
       'dag_key in (select granted_keys(''dag''))'),
     ('backfill_orders asset_subscriptions', 'read_dags', 'dag_key in (select granted_keys(''dag''))'),
     ('tasks edges callbacks', 'read_dags', 'version_key in (select granted_keys(''version''))'),
-    ('task_instances past_tries xcoms log_chunks rendered_fields sla_misses', 'read_dags',
+    ('task_instances past_tries xcoms log_chunks log_parts rendered_fields sla_misses', 'read_dags',
       'task_key in (select granted_keys(''task''))'),
     ('notes', 'read_dags', 'exists (select from runs r where r.run_key = notes.run_key)'),
     ('callback_log_chunks', 'read_dags', 'callback_key in (select c.callback_key from callbacks c)'),
