@@ -14,6 +14,8 @@ interface Props {
   isDisabled?: boolean;
   /** A mutation's `mutateAsync`, which shows its own failure. The dialog then stays open. */
   onConfirm: () => Promise<unknown>;
+  /** For a caller that shows the outcome in its place. */
+  staysOpen?: boolean;
   onClose: () => void;
 }
 
@@ -26,6 +28,7 @@ export function ConfirmDialog({
   isDestructive,
   isDisabled,
   onConfirm,
+  staysOpen,
   onClose,
 }: Props): ReactNode {
   const t = useT();
@@ -33,7 +36,7 @@ export function ConfirmDialog({
 
   function confirm(): void {
     setBusy(true);
-    onConfirm().then(onClose, () => setBusy(false));
+    onConfirm().then(staysOpen ? undefined : onClose, () => setBusy(false));
   }
 
   return (

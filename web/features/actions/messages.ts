@@ -70,4 +70,28 @@ export const useT = defineMessages({
   noteTitle: ["Note on {name}", "{name} のメモ"],
   noteHint: ["Everyone who can see this DAG can read it.", "この DAG を閲覧できる全員が読めます。"],
   save: ["Save", "保存"],
+  allMatching: ["All that match, on every page", "条件に一致するすべて (全ページ)"],
+  theRuns: ["{count, plural, one {# run} other {# runs}}", "{count, number} 件の実行"],
+  theInstances: [
+    "{count, plural, one {# task instance} other {# task instances}}",
+    "{count, number} 件のタスクインスタンス",
+  ],
+  finding: ["Finding all that match", "対象を検索中"],
+  tooMany: [
+    "More than {most, number} match. Narrow the filters, and do it in parts.",
+    "対象が {most, number} 件を超えています。条件を絞り、分けて実行してください。",
+  ],
+  noneApplies: ["This applies to none of those chosen.", "選択した中に、この操作の対象はありません。"],
+  leftOut: [
+    "{count, plural, one {# is} other {# are}} left out, because of their state or your permissions.",
+    "状態または権限のため、{count, number} 件は対象外です。",
+  ],
+  notPreviewed: [
+    "Too many to preview in full. These were chosen, and the options decide which tasks that comes to.",
+    "件数が多いため、選択したものだけを表示しています。実際の対象タスクはオプションによって決まります。",
+  ],
+  progress: ["{done, number} of {total, number} done", "{total, number} 件中 {done, number} 件が完了"],
+  notDone: ["{count, number} could not be done", "{count, number} 件は実行できませんでした"],
+  stop: ["Stop", "停止"],
+  close: ["Close", "閉じる"],
 });

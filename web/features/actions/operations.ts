@@ -105,6 +105,6 @@ export function nameOf(target: RunIds | { taskId: string | null; mapIndex: numbe
   return `${target.taskId}${(target.mapIndex ?? -1) < 0 ? "" : ` [${target.mapIndex}]`}`;
 }
 
-export function hasRunEnded({ state }: { state: string }): boolean {
+export function hasRunEnded({ state }: { state: string | null }): boolean {
   return state === "success" || state === "failed";
 }

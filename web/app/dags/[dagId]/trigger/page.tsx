@@ -1,0 +1,1 @@
+export { TriggerPage as default } from "@/features/trigger/trigger-page.tsx";

@@ -1,0 +1,1 @@
+export { TaskInstancesPage as default } from "@/features/task-instances/task-instances-page.tsx";

@@ -1,0 +1,26 @@
+import { defineMessages } from "@/ui/translate.ts";
+
+export const useT = defineMessages({
+  log: ["Log", "ログ"],
+  search: ["Search the log", "ログを検索"],
+  matches: ["{at, number} of {count, number}", "{at, number} / {count, number}"],
+  noMatch: ["No match", "一致なし"],
+  searching: ["Searching…", "検索中…"],
+  previousMatch: ["Previous match", "前の一致"],
+  nextMatch: ["Next match", "次の一致"],
+  wrap: ["Wrap long lines", "長い行を折り返す"],
+  timestamps: ["Show times", "時刻を表示"],
+  download: ["Download the log", "ログをダウンロード"],
+  toStart: ["Go to the start", "先頭へ移動"],
+  toEnd: ["Go to the end, and follow it", "末尾へ移動して追従"],
+  toFailure: ["Go to the error", "エラーへ移動"],
+  failedHere: ["The task failed here", "ここでタスクが失敗しました"],
+  linkLine: ["Link to line {line}", "{line} 行目へのリンク"],
+  lines: ["{count, plural, one {# line} other {# lines}}", "{count, number} 行"],
+  live: ["Live", "ライブ"],
+  part: ["Lines {first, number} to {last, number}", "{first, number}〜{last, number} 行目"],
+  earlier: ["Earlier lines", "前の行"],
+  later: ["Later lines", "後の行"],
+  empty: ["This try printed nothing", "この試行には出力がありません"],
+  emptySoFar: ["Nothing printed yet", "まだ出力はありません"],
+});

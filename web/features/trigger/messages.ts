@@ -1,0 +1,58 @@
+import { defineMessages } from "@/ui/translate.ts";
+
+export const useT = defineMessages({
+  dags: ["DAGs", "DAG"],
+  title: ["Trigger {dagId}", "{dagId} を実行"],
+  trigger: ["Trigger", "実行"],
+  cancel: ["Cancel", "キャンセル"],
+  notFound: [
+    "There is no such DAG, or you may not see it",
+    "この DAG は存在しないか、閲覧する権限がありません",
+  ],
+  notAllowed: ["You may not trigger this DAG", "この DAG を実行する権限がありません"],
+  fromRun: ["Filled in with the input of {runId}.", "{runId} の入力を引き継いでいます。"],
+  fromRunGone: [
+    "The run {runId} no longer exists, so these are the defaults.",
+    "実行 {runId} が見つからないため、既定値を表示しています。",
+  ],
+  input: ["Input", "入力"],
+  noParams: [
+    "This DAG asks for no input. Anything that you put in the JSON reaches its tasks as conf.",
+    "この DAG に入力項目はありません。JSON に書いた内容は conf としてタスクに渡されます。",
+  ],
+  reset: ["Reset to defaults", "既定値に戻す"],
+  json: ["Input as JSON", "入力 (JSON)"],
+  jsonHint: [
+    "This is what the run gets. Edit it here or in the form.",
+    "実行に渡される内容です。ここでもフォームでも編集できます。",
+  ],
+  advanced: ["Advanced", "詳細設定"],
+  logicalDate: ["Logical date", "論理日付"],
+  logicalDateHint: [
+    "The date that the run is for, in {zone}. Leave it empty for now.",
+    "実行の対象となる日時です ({zone})。空欄の場合は現在時刻になります。",
+  ],
+  runId: ["Run id", "実行 ID"],
+  runIdHint: ["Leave it empty to have one made.", "空欄の場合は自動で付けられます。"],
+  yes: ["Yes", "はい"],
+  no: ["No", "いいえ"],
+  none: ["None", "なし"],
+  choose: ["Choose", "選択してください"],
+  addItem: ["Type, then press Enter", "入力して Enter"],
+  inZone: ["In {zone}", "{zone} の時刻"],
+  asJson: ["Written as JSON", "JSON で入力"],
+  whole: ["A whole number", "整数"],
+  between: ["From {min} to {max}", "{min}〜{max}"],
+  atLeast: ["At least {min}", "{min} 以上"],
+  atMost: ["At most {max}", "{max} 以下"],
+  length: ["Characters: {range}", "文字数: {range}"],
+  size: ["Items: {range}", "項目数: {range}"],
+  required: ["Fill this in", "入力してください"],
+  notNumber: [
+    "Write a number such as 1500 or 2.5, without separators",
+    "1500 や 2.5 のように、区切りのない数値を入力してください",
+  ],
+  notJson: ["This is not valid JSON", "JSON として正しくありません"],
+  notDate: ["This is not a valid date and time", "日時として正しくありません"],
+  notObject: ["It must be an object, in curly brackets", "波かっこで囲んだオブジェクトにしてください"],
+});
