@@ -4,6 +4,7 @@ import { configDefaults, defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: {
     alias: [
+      { find: /^@\//, replacement: join(import.meta.dirname, "web/") },
       { find: /^millrace$/, replacement: join(import.meta.dirname, "worker/index.ts") },
       { find: /^millrace\/testing$/, replacement: join(import.meta.dirname, "worker/testing/index.ts") },
       { find: /^millrace\/(\w+)$/, replacement: join(import.meta.dirname, "worker/operators/$1/index.ts") },
