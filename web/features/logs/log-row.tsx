@@ -56,6 +56,7 @@ interface Props {
 export const LogRow = memo(function LogRow(props: Props): ReactNode {
   const { index, number, line, search, zone, isCurrent, isFailing, tryNumber, onLink, measure } = props;
   const t = useT();
+  const time = line && zone && formatTime(line.loggedAt, zone);
   return (
     <div
       ref={measure}
@@ -77,9 +78,10 @@ export const LogRow = memo(function LogRow(props: Props): ReactNode {
       >
         {number}
       </a>
-      {line && zone && (
+      {time && (
         <time className={classes.time} dateTime={line.loggedAt}>
-          {formatTime(line.loggedAt, zone)}
+          <span className={classes.day}>{time.slice(0, 11)}</span>
+          {time.slice(11)}
           {line.loggedAt.slice(19, 23)}
         </time>
       )}

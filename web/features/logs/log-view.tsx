@@ -1,8 +1,8 @@
 import { ActionIcon, type ActionIconProps, Button, Group, Paper, Text, Tooltip } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import {
-  ArrowDownToLine,
-  ArrowUpToLine,
+  ChevronsDown,
+  ChevronsUp,
   CircleX,
   Clock,
   Download,
@@ -100,8 +100,8 @@ export function LogView({ ids, attempt }: Props): ReactNode {
           {failing && (
             <Tool icon={CircleX} label={t("toFailure")} c="red" onClick={() => setAnchor(failing)} />
           )}
-          <Tool icon={ArrowUpToLine} label={t("toStart")} onClick={() => setAnchor(1)} />
-          <Tool icon={ArrowDownToLine} label={t("toEnd")} onClick={() => setAnchor("end")} />
+          <Tool icon={ChevronsUp} label={t("toStart")} onClick={() => setAnchor(1)} />
+          <Tool icon={ChevronsDown} label={t("toEnd")} onClick={() => setAnchor("end")} />
           <Tool icon={WrapText} label={t("wrap")} isOn={isWrapped} onClick={() => setWrapped(!isWrapped)} />
           <Tool icon={Clock} label={t("timestamps")} isOn={hasTimes} onClick={() => setTimes(!hasTimes)} />
           <Tool

@@ -5,15 +5,23 @@ import { useQuery } from "@/data/query.ts";
 import { Loaded } from "@/ui/feedback.tsx";
 import { CodeBlock } from "@/ui/json-view.tsx";
 import { Panel } from "@/ui/panel.tsx";
-import type { RunIds } from "@/ui/paths.ts";
+import type { InstanceIds, RunIds } from "@/ui/paths.ts";
 import { StateBadge } from "@/ui/state.tsx";
 import { Time } from "@/ui/time.tsx";
 import { nameOf } from "../actions/operations.ts";
 import { useT } from "./messages.ts";
 
 const RunCallbacks = graphql(`
-  query RunCallbacks($dagId: String!, $runId: String!) {
-    callbacks(filter: { dagId: { equalTo: $dagId }, runId: { equalTo: $runId } }, first: 100) {
+  query RunCallbacks($dagId: String!, $runId: String!, $taskId: String, $mapIndex: Int) {
+    callbacks(
+      filter: {
+        dagId: { equalTo: $dagId }
+        runId: { equalTo: $runId }
+        taskId: { equalTo: $taskId }
+        mapIndex: { equalTo: $mapIndex }
+      }
+      first: 100
+    ) {
       totalCount
       nodes {
         callbackId
@@ -40,9 +48,10 @@ const CallbackLog = graphql(`
   }
 `);
 
-export function Callbacks({ dagId, runId }: RunIds): ReactNode {
+/** Those of a run, or of one of its task instances. */
+export function Callbacks({ dagId, runId, taskId, mapIndex }: RunIds & Partial<InstanceIds>): ReactNode {
   const t = useT();
-  const query = useQuery(RunCallbacks, { dagId, runId });
+  const query = useQuery(RunCallbacks, { dagId, runId, taskId, mapIndex });
   const [open, setOpen] = useState<string | null>(null);
   return (
     <Panel title={t("callbacks")}>

@@ -67,7 +67,7 @@ export function HistoryFilters({ filters, setFilters }: Props): ReactNode {
   return (
     <>
       <Select
-        flex="1 1 150px"
+        flex="1 1 140px"
         maw={{ sm: 200 }}
         searchable
         clearable
@@ -79,7 +79,10 @@ export function HistoryFilters({ filters, setFilters }: Props): ReactNode {
         onSearchChange={setTyped}
         onChange={(dagId) => setFilters({ dag_id: dagId })}
       />
-      <Group gap={6} wrap="nowrap" flex="1 1 290px" maw={{ sm: 300 }}>
+      <Group gap={6} wrap="nowrap" flex="1 1 350px" maw={{ sm: 370 }}>
+        <Text size="xs" c="dimmed" flex="none">
+          {t("logicalDate")}
+        </Text>
         {day("from")}
         <Text c="dimmed">–</Text>
         {day("to")}

@@ -77,7 +77,7 @@ function useColumns(): Column<Run, (typeof sorts)[number]>[] {
       sort: "DAG_ID",
       visibleFrom: "sm",
       cell: ({ dagId }) => (
-        <TextLink href={paths.dag(dagId)} c="inherit" fw={550}>
+        <TextLink href={paths.dag(dagId)} c="inherit" fw={550} display="block" maw={220} truncate>
           {dagId}
         </TextLink>
       ),
@@ -90,7 +90,9 @@ function useColumns(): Column<Run, (typeof sorts)[number]>[] {
           <Text fw={550} hiddenFrom="sm" style={{ overflowWrap: "anywhere" }}>
             {run.dagId}
           </Text>
-          <TextLink href={paths.run(run)}>{run.runId}</TextLink>
+          <TextLink href={paths.run(run)} lineClamp={1} style={{ wordBreak: "break-all" }}>
+            {run.runId}
+          </TextLink>
           <Text size="xs" c="dimmed" lineClamp={1} maw={360} style={{ overflowWrap: "anywhere" }}>
             {run.note}
           </Text>
@@ -98,7 +100,11 @@ function useColumns(): Column<Run, (typeof sorts)[number]>[] {
       ),
     },
     { header: t("state"), cell: ({ state }) => <StateBadge state={state} /> },
-    { header: t("type"), visibleFrom: "lg", cell: ({ runType }) => runT("typeName", { type: runType }) },
+    {
+      header: t("type"),
+      visibleFrom: "lg",
+      cell: ({ runType }) => <Text truncate>{runT("typeName", { type: runType })}</Text>,
+    },
     {
       header: t("logicalDate"),
       sort: "LOGICAL_DATE",

@@ -29,7 +29,7 @@ function Aside({ children, hiddenFrom }: { children: ReactNode; hiddenFrom?: "sm
       lineClamp={1}
       maw={420}
       hiddenFrom={hiddenFrom}
-      style={{ overflowWrap: "anywhere" }}
+      style={{ wordBreak: "break-all" }}
     >
       {children}
     </Text>

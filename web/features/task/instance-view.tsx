@@ -11,7 +11,7 @@ import { PausedNotice } from "../actions/paused-notice.tsx";
 import { TaskActions } from "../actions/task-actions.tsx";
 import { Problem } from "../dag/facts.tsx";
 import { logParameters, LogView } from "../logs/log-view.tsx";
-import { Callbacks } from "./callbacks.tsx";
+import { Callbacks } from "../run/callbacks.tsx";
 import { Details } from "./details.tsx";
 import { useT } from "./messages.ts";
 import { Definition, hasEnded, hasNewerCode, type Instance, type Run, type Task, type Try } from "./query.ts";
@@ -67,7 +67,7 @@ export function InstanceView({ ids, run, instance }: Props): ReactNode {
       </Loaded>
     ),
     docs: <TaskDocs docs={task?.docs} />,
-    callbacks: <Callbacks ids={ids} />,
+    callbacks: <Callbacks {...ids} />,
   };
 
   return (

@@ -41,7 +41,6 @@ export const useT = defineMessages({
     "What the latest try returned or pushed shows here.",
     "最新の試行が返した値やプッシュした値が表示されます。",
   ],
-  callbackName: ["{event} callback, try {n, number}", "{event} コールバック (試行 {n, number})"],
   thisTry: ["Timing and place", "実行時刻と場所"],
   definition: ["Definition", "定義"],
   started: ["Started", "開始"],

@@ -133,17 +133,24 @@ test("an earlier try's log is linked to, searched and downloaded whole, beside t
     ["Details", "Downstream"],
   ]) {
     await tab(name);
+    if (name === "Callbacks") await page.getByRole("tabpanel").getByRole("button").click();
     await shows(page.getByRole("tabpanel"), text);
   }
   await page.getByRole("link", { name: "publish" }).click();
   await shows(page.locator("h1"), "publish");
   await tab("Rendered fields");
-  await shows(page.getByRole("tabpanel"), `echo ${oddRun}`);
+  await shows(page.getByRole("tabpanel"), `echo '${oddRun}'`);
   await page.getByLabel("More actions").click();
   await page.getByRole("menuitem", { name: "Add a note" }).click();
   await page.getByRole("textbox", { name: "Note" }).fill(markup);
   await button(page, "Save").click();
   await shows(page.getByRole("note"), markup);
+  await page.getByLabel("More actions").click();
+  await page.getByRole("menuitem", { name: "Mark as skipped" }).click();
+  await page.getByLabel("Upstream tasks too").check();
+  await shows(page.getByRole("dialog"), "touches 2 task instances");
+  await button(page, "Mark as skipped").click();
+  await millrace.reaches(runs.nightly, { copy: "skipped", publish: "skipped" });
 });
 
 test("clearing previews what it touches, and a mapped task reruns only its failed items", async () => {
@@ -221,7 +228,7 @@ test("after login, the form triggers a run that goes green, and that input can b
         input === document.activeElement,
         input
           .getAttribute("aria-describedby")
-          .split(" ")
+          .split(/ +/)
           .map((id) => document.getElementById(id).textContent),
       ]);
       expect([focused, described.join()]).toEqual([true, expect.stringContaining(text)]);
@@ -237,7 +244,7 @@ test("after login, the form triggers a run that goes green, and that input can b
   await page.getByRole("combobox", { name: "region" }).click();
   await page.getByRole("option", { name: "west" }).click();
   await page.getByLabel("at", { exact: true }).fill("2024-03-01T09:30");
-  await page.getByRole("combobox", { name: "ids" }).fill("7");
+  await page.getByRole("combobox", { name: "ids" }).pressSequentially("7\n\n8");
   await page.getByRole("switch").press("Space");
   await field("limit").fill("101");
   await button(page, "Trigger").click();
@@ -249,7 +256,7 @@ test("after login, the form triggers a run that goes green, and that input can b
     extra: 1,
     region: "west",
     at: "2024-03-01T09:30:00+09:00",
-    ids: [7],
+    ids: [7, 8],
     dry: true,
     limit: 42,
   };
@@ -273,4 +280,11 @@ test("after login, the form triggers a run that goes green, and that input can b
   await page.getByLabel(`More actions for ${oddRun}`).click();
   await page.getByRole("menuitem", { name: "Run again with this input" }).click();
   expect(JSON.parse(await json.inputValue())).toEqual(conf);
+
+  fs.rmSync(millrace.path("send"));
+  await button(page, "Trigger").click();
+  await button(page, "Cancel run").click();
+  await shows(page.getByRole("dialog"), /touches 1 task instance\s+send\s+Running/);
+  await button(page, "Stop the run").click();
+  await shows(badge, "Failed");
 });

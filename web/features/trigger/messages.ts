@@ -29,7 +29,7 @@ export const useT = defineMessages({
   advanced: ["Advanced", "詳細設定"],
   logicalDate: ["Logical date", "論理日付"],
   logicalDateHint: [
-    "The date that the run is for, in {zone}. Leave it empty for now.",
+    "The date that the run is for, in {zone}. If empty, it is the moment of the trigger.",
     "実行の対象となる日時です ({zone})。空欄の場合は現在時刻になります。",
   ],
   runId: ["Run id", "実行 ID"],
@@ -45,8 +45,8 @@ export const useT = defineMessages({
   between: ["From {min} to {max}", "{min}〜{max}"],
   atLeast: ["At least {min}", "{min} 以上"],
   atMost: ["At most {max}", "{max} 以下"],
-  length: ["Characters: {range}", "文字数: {range}"],
-  size: ["Items: {range}", "項目数: {range}"],
+  length: ["{range} characters", "文字数: {range}"],
+  size: ["{range} in the list", "項目数: {range}"],
   required: ["Fill this in", "入力してください"],
   notNumber: [
     "Write a number such as 1500 or 2.5, without separators",

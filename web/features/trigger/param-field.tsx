@@ -101,6 +101,12 @@ export function ParamField({ param, value, draft, error, onChange }: Props): Rea
         splitChars={["\n"]}
         placeholder={t("addItem")}
         data={examples}
+        // One Enter too many must not start the run.
+        onKeyDown={(event) => {
+          const box = event.currentTarget;
+          const hasNothing = !box.value.trim() && !box.getAttribute("aria-activedescendant");
+          if (event.key === "Enter" && hasNothing) event.preventDefault();
+        }}
         value={draft ? [draft.typed].flat() : Array.isArray(effective) ? effective.map(wordsOf) : []}
         onChange={(typed) => {
           if (kind === "texts") return onChange(typed);

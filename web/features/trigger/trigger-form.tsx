@@ -151,12 +151,12 @@ export function TriggerForm({ dagId, params, conf }: Props): ReactNode {
               )}
             </Stack>
           </Panel>
-          {refusal && !refusal.param && !refusal.field && (
-            <Text role="alert" c="red" mt="sm" style={{ overflowWrap: "anywhere" }}>
-              {refusal.message}
-            </Text>
-          )}
-          <Group gap="xs" mt="md">
+          <Group gap="xs" py="sm" pos="sticky" bottom={0} bg="var(--canvas)" style={{ zIndex: 2 }}>
+            {refusal && !refusal.param && !refusal.field && (
+              <Text role="alert" c="red" w="100%" style={{ overflowWrap: "anywhere" }}>
+                {refusal.message}
+              </Text>
+            )}
             <Button type="submit" loading={isBusy} leftSection={<Play size={14} />}>
               {t("trigger")}
             </Button>

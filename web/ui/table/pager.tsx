@@ -22,6 +22,7 @@ export function Pager({ pageInfo, totalCount, list: { turnTo, direction } }: Pro
   // The API looks only the way that it pages. The other way is where we came from.
   const hasPrevious = pageInfo.hasPreviousPage || direction === "after";
   const hasNext = pageInfo.hasNextPage || direction === "before";
+  if (totalCount === undefined && !hasPrevious && !hasNext) return null;
   return (
     <Group justify="space-between" px="sm" py={6} mih={40} style={{ borderTop: "1px solid var(--line)" }}>
       <Text size="xs" c="dimmed">
