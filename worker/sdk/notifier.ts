@@ -9,6 +9,8 @@ export type AnyCallbackContext = CallbackContext | DagCallbackContext;
 export interface NotifierSpec<Options> {
   name: string;
   options: { [Name in keyof Options]-?: OptionSpec };
+  /** Runs at load, on the options as they are written. Throws if they don't fit together. */
+  validate?(options: Inputs<Options>): void;
   /** Gets the options with references filled in and templates rendered. If it throws, it is tried again. */
   notify(options: Options, context: AnyCallbackContext): unknown;
 }
@@ -29,9 +31,10 @@ function faultIn(options: unknown, specs: Record<string, OptionSpec>): string | 
 
 /** Makes a kind of callback whose options take variables and templates, as an operator's do. */
 export function defineNotifier<Options extends object>(spec: NotifierSpec<Options>): Notifier<Options> {
-  return (options = {} as Inputs<Options>) => {
+  return (options: Inputs<Options> = {} as Inputs<Options>) => {
     const fault = faultIn(options, spec.options);
     if (fault) throw new DagError(`${spec.name}(): ${fault}`);
+    spec.validate?.(options);
     return async (context) => {
       await spec.notify((await context.fillIn(options, spec.options)) as Options, context);
     };

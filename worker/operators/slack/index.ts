@@ -47,10 +47,12 @@ export const slackWebhook = defineOperator<SlackWebhookOptions>({
 export const slackNotifier = defineNotifier<SlackNotifierOptions>({
   name: "slackNotifier",
   options: { ...MESSAGE_OPTIONS, ...API_OPTIONS, ...WEBHOOK_OPTIONS },
+  validate({ channel, slackWebhookConnId, webhookUrl }) {
+    if ((channel ?? slackWebhookConnId ?? webhookUrl) === undefined)
+      throw new Error("slackNotifier() needs a channel, a slackWebhookConnId or a webhookUrl.");
+  },
   async notify(options, context) {
     const isWebhook = (options.slackWebhookConnId ?? options.webhookUrl) !== undefined;
-    if (!isWebhook && options.channel === undefined)
-      throw new Error("slackNotifier() needs a channel, a slackWebhookConnId or a webhookUrl.");
     const hook = await (isWebhook ? slackWebhookHook(options) : slackHook(options));
     await hook.post({ ...options, attachments: options.attachments ?? [reportOn(context)] });
   },

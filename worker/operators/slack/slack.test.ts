@@ -103,7 +103,8 @@ test("callbacks are green or red, and link only to the log", async () => {
   ]);
 });
 
-test("a misspelt option of a callback is refused at load", () => {
+test("a callback with a misspelt option, or nowhere to post, is refused at load", () => {
+  expect(() => slackNotifier()).toThrow("needs a channel");
   expect(() => slackNotifier({ chanel: "x" } as never)).toThrow('no option "chanel"');
 });
 
