@@ -17,6 +17,7 @@ test("every example loads, and only three have a schedule", async () => {
     "regional_sales",
     "taskflow",
     "tutorial",
+    "warehouse",
     "welcome",
   ]);
   const scheduled = await dags.query(
