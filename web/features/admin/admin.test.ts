@@ -34,7 +34,7 @@ const go = (page, name) => page.getByRole("navigation").getByRole("link", { name
 
 async function submit(page, values, verb = "Save") {
   for (const [label, value] of Object.entries(values)) await field(page, label).fill(value);
-  await button(page.getByRole("dialog"), verb).dispatchEvent("click");
+  await button(page.getByRole("dialog"), verb).click();
   await page.getByRole("dialog").waitFor({ state: "detached" });
 }
 
@@ -146,7 +146,8 @@ test("an account for one DAG is made, and its user logs in and changes their pas
   await admin.goto("/roles?edit=mailers");
   await admin.getByLabel("Applies to").selectOption("tag");
   await admin.getByPlaceholder("Tag").fill("finance");
-  await admin.getByLabel("Trigger runs").setChecked(false, { force: true });
+  await admin.getByRole("option", { name: "finance" }).click();
+  await admin.getByLabel("Trigger runs").uncheck();
   await submit(admin, {});
   expect(
     await millrace.column(

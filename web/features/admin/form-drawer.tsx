@@ -56,7 +56,14 @@ export function FormDrawer(props: Props): ReactNode {
       >
         <Stack gap="sm">
           {children}
-          <Group gap="xs" mt="xs">
+          <Group
+            gap="xs"
+            py="sm"
+            pos="sticky"
+            bottom={0}
+            bg="var(--mantine-color-body)"
+            style={{ zIndex: 2 }}
+          >
             <Button type="submit" loading={save.isPending} disabled={isDisabled}>
               {saveLabel ?? t("save")}
             </Button>

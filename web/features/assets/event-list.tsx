@@ -100,7 +100,17 @@ export function EventList(): ReactNode {
         empty={<EmptyState icon={Zap} title={t("noEvents")} />}
         columns={[
           { header: t("time"), sort: "EVENT_ID", cell: (event) => <Time value={event.emittedAt} /> },
-          { header: t("asset"), cell: (event) => <Name name={event.uri} /> },
+          {
+            header: t("asset"),
+            cell: (event) => (
+              <>
+                <Name name={event.uri} />
+                <Text component="div" size="xs" hiddenFrom="sm">
+                  <Source event={event} />
+                </Text>
+              </>
+            ),
+          },
           { header: t("source"), visibleFrom: "sm", cell: (event) => <Source event={event} /> },
           { header: t("consumers"), visibleFrom: "sm", cell: (event) => <Started event={event} /> },
           {

@@ -1,5 +1,5 @@
 "use client";
-import { Group, Text, TextInput } from "@mantine/core";
+import { Box, Group, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { stringify } from "lossless-json";
 import { ScrollText } from "lucide-react";
@@ -87,6 +87,8 @@ export function AuditLogPage(): ReactNode {
     ...(door && { door: { equalTo: door } }),
     loggedAt: { greaterThanOrEqualTo: midnight(from, 0), lessThan: midnight(to, 1) },
   };
+  const actorOf = (entry: AuditEntry): string =>
+    entry.username ?? (["sql", "cli"].includes(entry.door) ? t("owner") : "–");
   const input = (name: "user" | "dag" | "from" | "to", props: object): ReactNode => (
     <TextInput
       key={name}
@@ -125,9 +127,22 @@ export function AuditLogPage(): ReactNode {
       }
       columns={[
         { header: t("time"), sort: "AUDIT_ID", cell: (entry) => <Time value={entry.loggedAt} /> },
-        { header: t("user"), cell: (entry) => entry.username ?? <Text c="dimmed">{t("owner")}</Text> },
-        { header: t("action"), cell: (entry) => <Text fw={550}>{entry.action}</Text> },
-        { header: t("subject"), cell: (entry) => <Subject entry={entry} /> },
+        { header: t("user"), visibleFrom: "sm", cell: actorOf },
+        {
+          header: t("action"),
+          cell: (entry) => (
+            <>
+              <Text fw={550}>{entry.action}</Text>
+              <Box hiddenFrom="sm">
+                <Subject entry={entry} />
+                <Text size="xs" c="dimmed">
+                  {actorOf(entry)}
+                </Text>
+              </Box>
+            </>
+          ),
+        },
+        { header: t("subject"), visibleFrom: "sm", cell: (entry) => <Subject entry={entry} /> },
         { header: t("door"), visibleFrom: "md", cell: (entry) => entry.door },
         { header: t("details"), visibleFrom: "md", cell: ({ details }) => <Details details={details} /> },
       ]}

@@ -1,5 +1,5 @@
 "use client";
-import { Stack, Text } from "@mantine/core";
+import { Box, Stack, Text } from "@mantine/core";
 import { Lock, Shield } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
@@ -75,13 +75,16 @@ export function RolesPage(): ReactNode {
         {
           header: t("name"),
           sort: "ROLE",
-          cell: ({ role, isBuiltIn }) => (
-            <Stack gap={0} miw={{ base: 80, sm: 180 }}>
-              <Name name={role}>{isBuiltIn && <Tag icon={Lock}>{t("builtIn")}</Tag>}</Name>
+          cell: (row) => (
+            <Stack gap={0} miw={180}>
+              <Name name={row.role}>{row.isBuiltIn && <Tag icon={Lock}>{t("builtIn")}</Tag>}</Name>
+              <Box hiddenFrom="sm" mt={4}>
+                <Summary role={row} />
+              </Box>
             </Stack>
           ),
         },
-        { header: t("permissions"), cell: (role) => <Summary role={role} /> },
+        { header: t("permissions"), visibleFrom: "sm", cell: (role) => <Summary role={role} /> },
       ]}
       form={{ component: RoleForm, createLabel: t("create"), canEdit: (role) => !role.isBuiltIn }}
       removal={({ role, isBuiltIn }) =>
