@@ -5,7 +5,7 @@ import { lstat, mkdir, open, realpath, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { OptionSpec } from "../../index.ts";
-import { forEachAtOnce, type Place } from "./places.ts";
+import { below, forEachAtOnce, type Place } from "./places.ts";
 import { OBJECTS_AT_ONCE } from "./transfer.ts";
 import type { ContentOptions } from "./types.ts";
 
@@ -98,7 +98,7 @@ export async function download(
   const files: string[] = [];
   await forEachAtOnce(store.list(bucket, { prefix, wildcard }), OBJECTS_AT_ONCE, async (object) => {
     if (object.key.endsWith("/") && object.size === 0) return;
-    const name = object.key.slice(prefix.lastIndexOf("/") + 1);
+    const name = below(prefix)(object.key);
     const file = await pathWithin(root, name, store.url(bucket, object.key));
     files.push(await downloadFile({ ...from, key: object.key }, file));
   });

@@ -35,6 +35,22 @@ export async function findFirst(
   return undefined;
 }
 
+/** The key itself if it exists, or a pattern's first match. */
+export async function findKey(
+  store: ObjectStore,
+  bucket: string,
+  key: string,
+  isPattern = false,
+): Promise<string | undefined> {
+  return (await (isPattern ? findFirst(store.list(bucket, { wildcard: key })) : store.stat(bucket, key)))
+    ?.key;
+}
+
+/** Takes a prefix's folder off the keys that start with it. */
+export function below(prefix: string): (key: string) => string {
+  return (key) => key.slice(prefix.lastIndexOf("/") + 1);
+}
+
 /** A few at a time. After a failure it starts no more, and throws once the others have ended. */
 export async function forEachAtOnce<Item>(
   items: AsyncIterable<Item> | Iterable<Item>,

@@ -1,18 +1,29 @@
 // Copies between any two stores, through the worker and never onto its disk.
+import type { OptionSpec } from "../../index.ts";
 import { forEachAtOnce, type Place } from "./places.ts";
 
 export const OBJECTS_AT_ONCE = 4;
 
-export interface CopyOptions {
+export interface Selection {
+  prefix?: string;
+  /** A pattern for the whole key, with `*`, `?` and `[a-z]`. */
   wildcard?: string;
-  delimiter?: string;
   /** Otherwise objects that the destination has are left as they are. */
   replace?: boolean;
+}
+
+export const SELECTION_OPTIONS = {
+  prefix: { kind: "text" },
+  wildcard: { kind: "text", knownAs: ["matchGlob", "delimiter"] },
+  replace: { kind: "boolean", knownAs: ["overwrite"] },
+} satisfies Record<keyof Selection, OptionSpec>;
+
+interface CopyOptions extends Omit<Selection, "prefix"> {
   /** What follows the destination's folder. Default: the whole key. */
   rename?: (key: string) => string;
 }
 
-export function inFolder(folder: string, name: string): string {
+function inFolder(folder: string, name: string): string {
   return folder === "" || folder.endsWith("/") ? folder + name : `${folder}/${name}`;
 }
 
@@ -26,14 +37,12 @@ export async function refuseExisting({ store, bucket, key }: Place, option: stri
   }
 }
 
-/** Gives the copy's URL. */
-export async function copyObject(from: Place, to: Place): Promise<string> {
+async function copyObject(from: Place, to: Place): Promise<void> {
   const { body, ...facts } = await from.store.open(from.bucket, from.key);
   try {
     const size = await to.store.write(to.bucket, to.key, body, facts);
     const url = to.store.url(to.bucket, to.key);
     console.log(`Copied ${from.store.url(from.bucket, from.key)} to ${url} (${size} bytes).`);
-    return url;
   } finally {
     body.destroy();
   }
@@ -41,12 +50,12 @@ export async function copyObject(from: Place, to: Place): Promise<string> {
 
 /** Copies what starts with `from.key` into the folder `to.key`. Gives the source's keys that were copied, sorted. */
 export async function copyObjects(from: Place, to: Place, options: CopyOptions): Promise<string[]> {
-  const { wildcard, delimiter, replace, rename } = options;
+  const { wildcard, replace, rename } = options;
   const sourcesByName = new Map<string, string>();
   const copied: string[] = [];
   let kept = 0;
 
-  const objects = from.store.list(from.bucket, { prefix: from.key, wildcard, delimiter });
+  const objects = from.store.list(from.bucket, { prefix: from.key, wildcard });
   await forEachAtOnce(objects, OBJECTS_AT_ONCE, async ({ key, size }) => {
     // What consoles make for a folder.
     if (key.endsWith("/") && size === 0) return;
