@@ -34,6 +34,7 @@ const Backfills = graphql(`
       after: $after
       before: $before
     ) {
+      totalCount
       pageInfo {
         hasNextPage
         hasPreviousPage

@@ -60,7 +60,7 @@ function confOf(text: string): unknown {
   }
 }
 
-/** A backfill can be started only once a dry run has shown what it would do. */
+/** A backfill can be started only after a dry run of the same values. */
 export function CreateDialog({ dag, onClose }: { dag: Dag; onClose: () => void }): ReactNode {
   const t = useT();
   const zone = dag.timezone ?? "UTC";

@@ -124,7 +124,7 @@ test("an old run shows its failure, tries, conf and callbacks, and the graph and
 test("docs stay text, and durations and the calendar follow the language and the zone", async () => {
   const page = await open("/dags/orders?tab=docs", {
     locale: "ja-JP",
-    timezoneId: "Asia/Tokyo",
+    timezoneId: "Asia/Calcutta",
     colorScheme: "dark",
   });
   await shows(panel(page), `Bold ${markup} 画像: plan trap`);
@@ -138,7 +138,7 @@ test("docs stay text, and durations and the calendar follow the language and the
 
   await page.goto("/dags/orders?tab=calendar&from=2024-01-01");
   await page.getByRole("button", { name: "2024-03-11: 失敗 1, 成功 1" }).click();
-  await lists(panel(page).getByRole("link"), ["05:00:00", "12:00:00"]);
+  await lists(panel(page).getByRole("link"), ["01:30:00", "08:30:00"]);
   await expectAccessible(page);
   const next = await millrace.value("select next_logical_date from millrace.dags where dag_id = 'orders'");
   await page.goto(`/dags/orders?tab=calendar&day=${next.toISOString().slice(0, 10)}`);
@@ -155,8 +155,8 @@ test("a backfill is previewed, started, paused and cancelled, and another runs t
   }
   await press("New backfill");
   await preview("01/02/2021");
-  await shows(page.getByRole("alert"), "could have the day or the month first");
-  await page.getByRole("alert").getByRole("button").click();
+  const refusal = page.getByRole("alert").filter({ hasText: "could have the day or the month first" });
+  await refusal.getByRole("button").click();
   expect(await page.getByRole("button", { name: "Start backfill" }).isDisabled()).toBe(true);
   await preview("2021-01-01");
   await shows(page.getByRole("dialog"), "3 of 3 intervals will run");

@@ -1,6 +1,6 @@
 import { Tabs } from "@mantine/core";
 import { useSearchParams } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 
 export interface Tab {
   name: string;
@@ -12,6 +12,13 @@ export interface Tab {
 export function PageTabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
   const wanted = useSearchParams().get("tab");
   const current = tabs.find(({ name }) => name === wanted) ?? tabs[0]!;
+  const strip = useRef<HTMLDivElement>(null);
+  // On a phone, the chosen tab may be beyond the edge.
+  useEffect(() => {
+    strip.current
+      ?.querySelector("[aria-selected=true]")
+      ?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [current.name]);
 
   function show(name: string | null): void {
     if (name === current.name) return;
@@ -20,7 +27,7 @@ export function PageTabs({ label, tabs }: { label: string; tabs: Tab[] }): React
 
   return (
     <Tabs value={current.name} onChange={show} activateTabWithKeyboard={false} keepMounted={false}>
-      <div style={{ overflowX: "auto" }}>
+      <div ref={strip} style={{ overflowX: "auto" }}>
         <Tabs.List aria-label={label} miw="max-content">
           {tabs.map((tab) => (
             <Tabs.Tab key={tab.name} value={tab.name} fw={500} px="sm" style={{ outlineOffset: -2 }}>

@@ -4,6 +4,8 @@ import { parseAsInteger, parseAsString, parseAsStringLiteral } from "nuqs";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
 import { useQuery } from "@/data/query.ts";
+import { request } from "@/data/request.ts";
+import { useCan } from "@/data/session.ts";
 import { EmptyState } from "@/ui/feedback.tsx";
 import { TextLink } from "@/ui/link.tsx";
 import { paths } from "@/ui/paths.ts";
@@ -12,6 +14,8 @@ import { type Column, DataTable } from "@/ui/table/data-table.tsx";
 import { SearchInput } from "@/ui/table/search-input.tsx";
 import { useList } from "@/ui/table/use-list.ts";
 import { Duration, Time } from "@/ui/time.tsx";
+import { useRunBulkActions } from "../actions/bulk/actions.ts";
+import { useBulk } from "../actions/bulk/use-bulk.tsx";
 import { RunActions } from "../actions/run-actions.tsx";
 import { FilterPill, runStates, StateSelect } from "../run/filters.tsx";
 import { useT as useRunT } from "../run/messages.ts";
@@ -59,6 +63,7 @@ const filters = {
 
 export function RunsTab({ dagId }: { dagId: string }): ReactNode {
   const t = useT();
+  const can = useCan();
   const runT = useRunT();
   const list = useList({ filters, sorts, defaultOrder: "LOGICAL_DATE_DESC" });
   const { state, backfill } = list.filters;
@@ -70,6 +75,11 @@ export function RunsTab({ dagId }: { dagId: string }): ReactNode {
     backfillId: { equalTo: backfill },
   };
   const query = useQuery(Runs, { filter, ...list.page });
+  const bulk = useBulk({
+    actions: useRunBulkActions(),
+    matching: async (after) => (await request(Runs, { filter, first: 1000, after })).dagRuns,
+    onDone: () => list.setSelected([]),
+  });
   const columns: Column<Run, (typeof sorts)[number]>[] = [
     {
       header: t("run"),
@@ -137,7 +147,9 @@ export function RunsTab({ dagId }: { dagId: string }): ReactNode {
         columns={columns}
         rowKey={(run) => run.runId}
         empty={<EmptyState title={t("noRuns")} />}
+        bulkActions={can("operate_dags", dagId) ? bulk.buttons : undefined}
       />
+      {bulk.dialog}
     </>
   );
 }

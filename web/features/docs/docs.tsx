@@ -25,12 +25,7 @@ function withoutIndent(text: string): string {
 function OutLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
   if (!href) return children;
   return (
-    <Anchor
-      href={href}
-      target={href.startsWith("#") ? undefined : "_blank"}
-      rel="noreferrer"
-      underline="always"
-    >
+    <Anchor href={href} target={href.startsWith("#") ? undefined : "_blank"} rel="noreferrer">
       {children}
     </Anchor>
   );

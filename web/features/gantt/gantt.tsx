@@ -134,11 +134,13 @@ function Chart({ run, rows }: { run: RunIds; rows: Bar[][] }): ReactNode {
                 {bars.map((bar) => {
                   const took = formatDuration((endOf(bar) - bar.start) / 1000);
                   const words = [t("try", { number: bar.tryNumber }), stateName(stateOf(bar.state)), took];
+                  const label = [name, ...words, formatTime(bar.start, zone)].join(" · ");
                   return (
                     <Link
                       key={bar.tryNumber}
                       href={paths.task({ ...run, ...bar }, bar.tryNumber)}
-                      title={[name, ...words, formatTime(bar.start, zone)].join(" · ")}
+                      title={label}
+                      aria-label={label}
                       data-state={bar.state}
                       data-took={bar === last ? took : undefined}
                       style={{

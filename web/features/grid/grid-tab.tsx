@@ -88,6 +88,8 @@ function Contents({ structure, dagVersion, columns, pageInfo, choice }: Props): 
         <TextInput
           size="xs"
           type="search"
+          flex="1 1 140px"
+          maw={{ sm: 240 }}
           aria-label={treeT("searchTasks")}
           placeholder={treeT("searchTasks")}
           leftSection={<Search size={13} />}

@@ -42,18 +42,21 @@ export function HeadRow({ columns, tabStop }: RowProps): ReactNode {
         const state = stateOf(run.state);
         const date = formatTime(run.logicalDate, zone);
         const isNewVersion = position > 0 && dagVersion !== columns[position - 1]?.dagVersion;
-        const words = [
+        const label = [
           runId,
           date,
           stateName(state),
           duration !== null && formatDuration(duration),
           dagVersion !== null && t("version", { version: dagVersion }),
-        ];
+        ]
+          .filter(Boolean)
+          .join("\n");
         return (
           <div key={runId} role="columnheader" className={classes.run} data-new={isNewVersion || undefined}>
             <a
               href={paths.run(run)}
-              title={words.filter(Boolean).join("\n")}
+              title={label}
+              aria-label={label}
               tabIndex={tabIndexOf(position + 1, tabStop)}
               style={{ color: stateColor(state) }}
               data-date={position % columnsPerDate === 0 ? date.slice(5, 16) : undefined}

@@ -19,7 +19,9 @@ const linesPerBlock = 200;
 export function Listing({ label, lines }: { label: string; lines: Line[] }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const marked = lines.findIndex((line) => line.isMarked);
-  useEffect(() => scroller.current!.scrollTo(0, Math.max(0, marked - 4) * 20), [marked, label]);
+  useEffect(() => {
+    scroller.current!.scrollTop = Math.max(0, marked - 4) * 20;
+  }, [marked, label]);
   const blocks = Map.groupBy(lines, (_, position) => Math.floor(position / linesPerBlock));
   return (
     <div

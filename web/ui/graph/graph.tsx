@@ -36,7 +36,7 @@ interface Props {
   height?: string | number;
 }
 
-/** The most nodes that are elements at once. Beyond that only those in view are, or else they are painted. */
+/** Beyond this many nodes, only those in view are elements. If that is still more, and too small to read, they are painted. */
 const mostElements = 250;
 const readableScale = 0.62;
 const middleOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
@@ -55,7 +55,7 @@ function shapeOf(nodes: GraphNode[], edges: GraphEdge[]): Shape {
   };
 }
 
-/** A directed graph, laid out from left to right, to pan, zoom and search. Import it with `next/dynamic`. */
+/** A directed graph, laid out from left to right, to pan, zoom and search. Load it only where it is shown. */
 export function Graph(props: Props): ReactNode {
   const { label, nodes, edges, startAt, currentId, onToggle, tools, height } = props;
   const t = useT();
@@ -82,7 +82,7 @@ export function Graph(props: Props): ReactNode {
         .map(([id]) => byId.get(id)!),
     [layout, view, byId],
   );
-  const isFar = shown.length > mostElements;
+  const isFar = shown.length > mostElements && view !== undefined && view.scale < readableScale;
   const litId = pointedAt ?? found;
 
   function wholeScale(): number {

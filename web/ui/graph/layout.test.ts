@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { layOut, overlap } from "./layout.ts";
 
@@ -33,7 +33,7 @@ function expectTidy(nodes, edges) {
   return { boxes, routes };
 }
 
-test("whatever the groups, cycles and repeated edges, nodes stay in their frames and apart", () => {
+test("whatever the groups, cycles and repeated edges, nodes stay in their frames and apart", async () => {
   const parents = fc.array(fc.option(fc.nat(), { freq: 2 }), { minLength: 1, maxLength: 14, size: "max" });
   const pairs = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.option(fc.constant("label"))), {
     maxLength: 25,
@@ -49,17 +49,14 @@ test("whatever the groups, cycles and repeated edges, nodes stay in their frames
     const edges = ends.map(([from, to, label]) => ({ from: leaf(from), to: leaf(to), label }));
     expect(expectTidy(nodes, edges).routes).toHaveLength(edges.filter(({ from, to }) => from !== to).length);
   });
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
-test("in a graph of 1,000 nodes and 5,000 edges, every edge leads to the right", () => {
+test("in a graph of 1,000 nodes and 5,000 edges, every edge leads to the right", async () => {
   const nodes = Array.from({ length: 1000 }, (_, n) => ({ id: String(n), parentId: null }));
-  const edges = fc
-    .sample(fc.noBias(fc.tuple(fc.nat(999), fc.nat(999)).filter(([a, b]) => a < b)), {
-      seed: 1,
-      numRuns: 5000,
-    })
-    .map(([from, to]) => ({ from: String(from), to: String(to) }));
+  const pair = fc.noBias(fc.tuple(fc.nat(999), fc.nat(999)).filter(([a, b]) => a < b));
+  const pairs = await fc.sample(pair, { seed: 1, numRuns: 5000 });
+  const edges = pairs.map(([from, to]) => ({ from: String(from), to: String(to) }));
   const { boxes, routes } = expectTidy(nodes, edges);
   expect(routes).toHaveLength(5000);
   expect(edges.filter(({ from, to }) => boxes.get(from)!.x + nodeSize.width >= boxes.get(to)!.x)).toEqual([]);

@@ -64,6 +64,7 @@ export function paintBlocks(canvas: HTMLCanvasElement, view: View, layout: Layou
   pen.lineWidth = 1 / view.scale;
   for (const [state, alike] of Map.groupBy(nodes, (node) => stateOf(node.state ?? null))) {
     pen.strokeStyle = pen.fillStyle = colour(`--state-${state}`);
+    pen.globalAlpha = state === "success" ? 0.55 : 1;
     for (const { id } of alike) {
       const { x, y, width, height } = layout.boxes.get(id)!;
       if (state === "none" || layout.frames.has(id)) pen.strokeRect(x, y, width, height);

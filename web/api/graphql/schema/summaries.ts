@@ -3,9 +3,11 @@ import { DateTime } from "luxon";
 import { context, type FieldArgs, lambda, type Step } from "postgraphile/grafast";
 import { extendSchema, gql } from "postgraphile/utils";
 import type { Db } from "../../../../db/client/connect.ts";
+import { refusal } from "../errors.ts";
 import { overLimit } from "../limits.ts";
 
 const mostRuns = 100;
+const mostDays = 1000;
 
 const typeDefs = gql`
   extend type Query {
@@ -64,13 +66,25 @@ async function taskEdgeList(db: Db, version: { dagId: string; dagVersion: number
 type Period = Record<"dagId" | "from" | "to" | "timezone", string>;
 
 async function runsPerDay(db: Db, { dagId, from, to, timezone }: Period): Promise<unknown> {
-  const [first, last] = [from, to].map((text) => DateTime.fromISO(text, { zone: "UTC" }).toISO());
-  const { rows } = await sql`
-    select to_char(logical_date at time zone ${timezone}, 'YYYY-MM-DD') as day, state, count(*)::integer as count
+  const [first, last] = [from, to].map((text) => DateTime.fromISO(text, { zone: "UTC" }).setZone(timezone));
+  if (!first?.isValid || !last?.isValid)
+    throw refusal(
+      "BAD_USER_INPUT",
+      `${JSON.stringify(timezone)} is not a time zone`,
+      "Write it as Asia/Tokyo.",
+    );
+  const count = Math.floor(last.diff(first, "days").days) + 2;
+  if (count > mostDays + 2)
+    throw overLimit("The period has too many days", mostDays, "Ask in several requests.");
+  // Worked out here, since PostgreSQL may lack the older zone names that browsers give, such as Asia/Calcutta.
+  const days = Array.from({ length: Math.max(count, 0) }, (_, n) => first.plus({ days: n }).startOf("day"));
+  const { rows } = await sql<{ position: number }>`
+    select width_bucket(logical_date, ${days.map((day) => day.toJSDate())}::timestamptz[]) as position,
+      state, count(*)::integer as count
     from millrace.dag_runs
-    where dag_id = ${dagId} and logical_date between ${first} and ${last}
+    where dag_id = ${dagId} and logical_date between ${first.toJSDate()} and ${last.toJSDate()}
     group by 1, 2 order by 1, 2`.execute(db);
-  return rows;
+  return rows.map((row) => ({ ...row, day: days[row.position - 1]?.toISODate() }));
 }
 
 function asCaller<Args>(read: (db: Db, args: Args) => Promise<unknown>) {
