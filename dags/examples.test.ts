@@ -9,12 +9,14 @@ beforeAll(async () => {
 });
 afterAll(() => dags.close());
 
-test("every example loads, and only three have a schedule", async () => {
+test("every example loads, and only four have a schedule", async () => {
   expect(dags.importErrors).toEqual([]);
   expect(dags.dagIds).toEqual([
+    "backup",
     "hello_pool",
     "partner_feed",
     "regional_sales",
+    "start_instance",
     "taskflow",
     "tutorial",
     "warehouse",
@@ -24,6 +26,7 @@ test("every example loads, and only three have a schedule", async () => {
     "select dag_id, schedule from millrace.dags where schedule is not null order by 1",
   );
   expect(scheduled.map(Object.values)).toEqual([
+    ["backup", "0 9 1 * *"],
     ["hello_pool", "0 16 * * *"],
     ["tutorial", "@daily"],
     ["welcome", "@once"],
