@@ -49,7 +49,7 @@ async function connect(connection: Connection, access: GcpAccess): Promise<Drive
     async page(bucket, { prefix, delimiter, token }) {
       const query = { prefix, delimiter, pageToken: token, autoPaginate: false };
       const [files, next] = await storage.bucket(bucket).getFiles(query);
-      const { pageToken } = (next ?? {}) as { pageToken?: string };
+      const pageToken = (next as { pageToken?: string } | null)?.pageToken;
       return { objects: files.map((file) => described(file.metadata)), next: pageToken };
     },
 
