@@ -90,7 +90,7 @@ function useColumns(): Column<Run, (typeof sorts)[number]>[] {
           <Text fw={550} hiddenFrom="sm" style={{ overflowWrap: "anywhere" }}>
             {run.dagId}
           </Text>
-          <TextLink href={paths.run(run)} lineClamp={1} style={{ wordBreak: "break-all" }}>
+          <TextLink href={paths.run(run)} lineClamp={2} style={{ wordBreak: "break-all" }}>
             {run.runId}
           </TextLink>
           <Text size="xs" c="dimmed" lineClamp={1} maw={360} style={{ overflowWrap: "anywhere" }}>

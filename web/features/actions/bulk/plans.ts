@@ -6,7 +6,7 @@ import { ClearTasks, type MarkState, MarkTask, nameOf, runIdsOf } from "../opera
 import type { Options } from "../options.tsx";
 import type { Step } from "./progress-dialog.tsx";
 
-export type Target = (RunIds | InstanceIds) & { state: string | null; runNumber: string | null };
+export type Target = (RunIds | InstanceIds) & { state: string | null; runNumber?: string | null };
 export type Instance = Target & InstanceIds;
 
 export interface Previewed {
@@ -23,10 +23,10 @@ export function fullName(target: RunIds | InstanceIds): string {
   return [target.dagId, target.runId, ...("taskId" in target ? [nameOf(target)] : [])].join(" › ");
 }
 
-/** Older runs go first, as they would have run. */
+/** Given their numbers, older runs go first, as they would have run. */
 function groupsOf<Row extends Target>(rows: Row[], keyOf: (row: Row) => unknown[]): [Row, ...Row[]][] {
-  const sorted = rows.toSorted((a, b) => Number(a.runNumber) - Number(b.runNumber));
-  const groups = Map.groupBy(sorted, (row) => JSON.stringify([row.runNumber, ...keyOf(row)]));
+  const sorted = rows.toSorted((a, b) => Number(a.runNumber ?? 0) - Number(b.runNumber ?? 0));
+  const groups = Map.groupBy(sorted, (row) => JSON.stringify([row.dagId, row.runId, ...keyOf(row)]));
   return [...groups.values()] as [Row, ...Row[]][];
 }
 
