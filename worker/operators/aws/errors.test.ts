@@ -41,3 +41,10 @@ test("a call to a host that never answers ends when the task is killed", async (
   await expect(hook.readText("b", "k")).rejects.toThrow(/^Killed$/);
   await silent.close();
 });
+
+test("an unsigned connection sends no credentials", async () => {
+  const open = await serve((request, response) => response.end(request.headers.authorization ?? "unsigned"));
+  const extra = { endpoint_url: open.url, config_kwargs: '{"signature_version": "unsigned"}' };
+  expect(await s3Hook(accessTo({ extra })).readText("b", "k")).toBe("unsigned");
+  await open.close();
+});
