@@ -1,4 +1,4 @@
-import { Button, Group, Text } from "@mantine/core";
+import { Button, Group, Stack, Text } from "@mantine/core";
 import { History, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
@@ -74,14 +74,22 @@ export function BackfillsTab({ dag }: { dag: Dag }): ReactNode {
       cell: ({ backfillId, fromDate, toDate, error }) => (
         <>
           <TextLink href={`${paths.dag(dagId)}?tab=runs&backfill=${backfillId}`}>
-            <Time value={fromDate} /> – <Time value={toDate} />
+            <Time value={fromDate} />
+            &nbsp;– <Time value={toDate} />
           </TextLink>
           {error && <Text c="red">{error}</Text>}
         </>
       ),
     },
-    { header: t("state"), cell: (backfill) => <BackfillState backfill={backfill} /> },
-    { header: t("progress"), cell: (backfill) => <BackfillProgress backfill={backfill} /> },
+    {
+      header: t("progress"),
+      cell: (backfill) => (
+        <Stack gap={3}>
+          <BackfillState backfill={backfill} />
+          <BackfillProgress backfill={backfill} />
+        </Stack>
+      ),
+    },
     {
       header: t("created"),
       sort: "BACKFILL_ID",

@@ -9,7 +9,6 @@ export const useT = defineMessages({
     "バックフィルは、過去の期間をまとめて実行します。繰り返しのスケジュールが必要です。",
   ],
   range: ["Logical dates", "論理日付"],
-  state: ["State", "状態"],
   stateName: [
     "{state, select, planning {Planning} running {Running} paused {Paused} completed {Completed} cancelled {Cancelled} other {Failed}}",
     "{state, select, planning {計画中} running {実行中} paused {一時停止中} completed {完了} cancelled {中止} other {失敗}}",

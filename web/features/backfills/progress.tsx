@@ -41,12 +41,12 @@ export function BackfillProgress({ backfill }: { backfill: Backfill }): ReactNod
   ];
   return (
     <>
-      <Progress.Root size="sm" miw={110} maw={320} aria-hidden>
+      <Progress.Root size="sm" miw={80} maw={320} aria-hidden>
         {parts.map(([state, amount]) => (
           <Progress.Section key={state} value={total && (100 * amount) / total} color={stateColor(state)} />
         ))}
       </Progress.Root>
-      <Text size="xs" c="dimmed" mt={3}>
+      <Text size="xs" c="dimmed">
         {words.join(" · ")}
       </Text>
     </>

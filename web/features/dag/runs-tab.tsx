@@ -40,6 +40,7 @@ const Runs = graphql(`
       nodes {
         dagId
         runId
+        runNumber
         runType
         state
         logicalDate
