@@ -1,7 +1,7 @@
 // Real servers for `*.integration.test.ts`: installed when missing, and run on the loopback interface.
 import { type ChildProcess, execFileSync, spawn, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -34,7 +34,13 @@ export function fromNpm(name: string, version: string): string {
     const draft = mkdtempSync(`${folder}-`);
     const flags = ["--prefix", draft, "--ignore-scripts", "--no-audit", "--no-fund"];
     execFileSync("npm", ["install", ...flags, `${name}@${version}`], { stdio: ["ignore", 2, 2] });
-    renameSync(draft, folder);
+    try {
+      renameSync(draft, folder);
+    } catch (error) {
+      // Another test file installed it meanwhile.
+      if (!existsSync(folder)) throw error;
+      rmSync(draft, { recursive: true });
+    }
   }
   return join(folder, "node_modules/.bin");
 }

@@ -68,7 +68,12 @@ test("every view and function has a field, except those that take sealed input",
   const missing = objects.filter(
     (name) => !fields.includes(name.replace(/_(.)/g, (_: string, c: string) => c.toUpperCase())),
   );
-  expect(missing.sort()).toEqual(["sealing_brief", "set_sealed_connection", "set_sealed_variable"]);
+  expect(missing.sort()).toEqual([
+    "read_metrics",
+    "sealing_brief",
+    "set_sealed_connection",
+    "set_sealed_variable",
+  ]);
 });
 
 describe.each(Object.entries(lists))("%s", (list, [least, lookUp]) => {

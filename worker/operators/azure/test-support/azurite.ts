@@ -6,22 +6,12 @@ import { stayOffTheClouds } from "../../cloud/test-support/stand-in.ts";
 const ACCOUNT = "dummy";
 const KEY = Buffer.from("dummy-azure-account-key").toString("base64");
 
-function install() {
-  try {
-    return fromNpm("azurite", "3.37.0");
-  } catch (error: any) {
-    // Another test file installed it meanwhile.
-    if (error.code === "ENOTEMPTY") return install();
-    throw error;
-  }
-}
-
 /** Microsoft's emulator, for `*.integration.test.ts`. It checks keys and signatures. */
 export async function startAzurite(...containers: string[]) {
   stayOffTheClouds();
   const flags = ["--inMemoryPersistence", "--disableTelemetry", "--skipApiVersionCheck", "--silent"];
   const server = await startServer(
-    join(install(), "azurite-blob"),
+    join(fromNpm("azurite", "3.37.0"), "azurite-blob"),
     (port) => ["--blobHost", "127.0.0.1", "--blobPort", String(port), ...flags],
     { env: { ...process.env, AZURITE_ACCOUNTS: `${ACCOUNT}:${KEY}` } },
   );
