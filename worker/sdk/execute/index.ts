@@ -12,6 +12,7 @@ import { chosenChildren } from "./branching.ts";
 import { checkFilledIn, resolveInputs, resolverFor } from "./inputs.ts";
 import { planFor, type Plan } from "./plan.ts";
 import { openSession, type Session } from "./session.ts";
+import { trimStack } from "./stack.ts";
 
 async function pushFields({ context }: Session, result: unknown): Promise<void> {
   if (!isPlainObject(result)) {
@@ -64,7 +65,7 @@ function outcomeOf(error: unknown): Outcome {
     return outcome;
   }
   process.stderr.write(
-    `${error instanceof Ending ? error.stack : typeof error === "string" ? error : inspect(error)}\n`,
+    `${trimStack(error instanceof Ending ? String(error.stack) : typeof error === "string" ? error : inspect(error))}\n`,
   );
   return { ...outcome, error: storableText(outcome.error) };
 }
