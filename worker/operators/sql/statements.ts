@@ -30,7 +30,7 @@ function split(tokens: SqlToken[]): SqlToken[][] {
   return statements.filter((statement) => statement.some(isCode));
 }
 
-function toValue(value: unknown, { dialect }: SqlLexing): unknown {
+export function toParameter(value: unknown, { dialect }: SqlLexing): unknown {
   if (value === undefined) throw new Error("A parameter is undefined. Use null for NULL.");
   if (typeof value !== "object" || value === null || Buffer.isBuffer(value)) return value;
   if (value instanceof Uint8Array) return Buffer.from(value);
@@ -54,7 +54,7 @@ function bind(tokens: SqlToken[], parameters: SqlParameters, lexing: SqlLexing):
   const values: unknown[] = [];
   let positional = 0;
   const placeholder = (value: unknown): string => {
-    values.push(toValue(value, lexing));
+    values.push(toParameter(value, lexing));
     return lexing.dialect === "postgres" ? `$${values.length}` : "?";
   };
 
@@ -64,7 +64,7 @@ function bind(tokens: SqlToken[], parameters: SqlParameters, lexing: SqlLexing):
       throw new Error(`The SQL has ${found}, so parameters must be ${isList ? "an object" : "a list"}.`);
     if (name !== undefined && !Object.hasOwn(parameters, name))
       throw new Error(`The SQL has ${found}, but parameters has no "${name}".`);
-    const value = (parameters as Record<string, unknown>)[name ?? positional++] as unknown;
+    const value = (parameters as Record<string, unknown>)[name ?? positional++];
     if (name === undefined && positional > (parameters.length as number)) return "";
     if (!Array.isArray(value) || !/\bin\s*$/i.test(before)) return placeholder(value);
     if (value.length === 0) throw new Error(`The list for ${found} is empty, and SQL has no empty IN.`);
@@ -90,7 +90,7 @@ function bind(tokens: SqlToken[], parameters: SqlParameters, lexing: SqlLexing):
   if (values.length > 0) checkPercentSigns(tokens);
   if (values.length > 0) return { text, values };
   return hasOwnPlaceholders && isList
-    ? { text, values: parameters.map((value) => toValue(value, lexing)) }
+    ? { text, values: parameters.map((value) => toParameter(value, lexing)) }
     : { text };
 }
 

@@ -1,4 +1,5 @@
 // Streams a query's rows into a table, in one transaction.
+import { setFlagsFromString } from "node:v8";
 import { type Code, defineOperator, type SqlDialect } from "../../index.ts";
 import type { Cell, Column } from "./drivers/driver.ts";
 import { connectionFor } from "./hook.ts";
@@ -139,6 +140,12 @@ async function copy(source: Session, destination: Session, options: GenericTrans
   return count;
 }
 
+/** V8 answers a long stream of short-lived rows by growing its young generation, by over 100 MB. */
+async function withSteadyHeap<Value>(work: () => Promise<Value>): Promise<Value> {
+  setFlagsFromString("--semi-space-growth-factor=1");
+  return work().finally(() => setFlagsFromString("--semi-space-growth-factor=2"));
+}
+
 /** Copies a query's rows into a table of any database: all of them, or none. Its XCom is their number. */
 export const genericTransfer = defineOperator<GenericTransferOptions, number>({
   name: "genericTransfer",
@@ -162,7 +169,7 @@ export const genericTransfer = defineOperator<GenericTransferOptions, number>({
       Session.use(from, async (source) => {
         for (const session of [source, destination])
           await session.attempt("prepare", (driver) => driver.prepareTransfer());
-        return destination.transaction(() => copy(source, destination, options));
+        return destination.transaction(() => withSteadyHeap(() => copy(source, destination, options)));
       }),
     );
     console.log(`Rows copied to ${options.destinationTable}: ${count}`);

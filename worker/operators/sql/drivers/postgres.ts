@@ -36,7 +36,7 @@ const SSL_MODES: Record<string, TlsMode> = {
 const types = {
   getTypeParser: (oid: number): unknown =>
     KINDS[oid] === "binary" ? pg.types.getTypeParser(builtins.BYTEA) : (text: string) => text,
-} as pg.CustomTypesConfig;
+};
 
 async function open({
   host: givenHost,

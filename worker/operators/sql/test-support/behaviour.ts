@@ -33,6 +33,12 @@ dag("common", {}, () => {
       await hook.transaction(async (tx) => { await tx.run("delete from people"); throw new Error("no"); }).catch(() => {});
       return [await hook.run("update people set owes = 0.1 where id = %s", [1]), await hook.getRows("select count(*) as n from people")];
     })(),
+    task("inserted", async () => {
+      const hook = await sql.sqlHook(db);
+      await hook.run("create table numbers (n int, word varchar(9))");
+      await hook.insertRows("numbers", Array.from({ length: 4500 }, (_, n) => ["it's", n]), ["word", "n"]);
+      return hook.getFirst("select count(distinct n), max(word) from numbers");
+    })(),
     sql.sqlSensor("met", { ...db, sql: "select count(*) from people" }),
     sql.sqlSensor("unmet", { ...db, sql: "select owes - owes from people where id = 1", timeout: { seconds: 0 } }),
     sql.sqlSensor("failure", { ...db, sql: "select 3", failure: (cell) => cell === 3 }),
@@ -80,6 +86,7 @@ export function testCommonBehaviour({ dags, connection, closedPort, running, not
       [2, name, null],
       ["9007199254740993", null, "5.0000000000"],
     ]);
+    expect(results.inserted).toEqual([4500, "it's"]);
     expect(results.each).toEqual([[{ a: 1 }], null, [{ b: 2 }]]);
   });
 
