@@ -18,8 +18,16 @@ const options = new Command("npm run bench --")
   .option("--slots <n>", "tasks at a time, for Millrace", Number, 128)
   .option("--dbos-slots <n>", "steps at a time, and connections, for DBOS", Number, 32)
   .option("--deferred", `time it all again while ${deferredTasks.toLocaleString("en")} tasks are deferred`)
+  .option("--console", "time the console's largest pages in Chromium instead")
   .parse()
-  .opts<{ only: ShapeName[]; rounds: number; slots: number; dbosSlots: number; deferred?: boolean }>();
+  .opts<{
+    only: ShapeName[];
+    rounds: number;
+    slots: number;
+    dbosSlots: number;
+    deferred?: boolean;
+    console?: boolean;
+  }>();
 
 async function createDatabase(server: pg.Client, serverUrl: string, name: string): Promise<string> {
   await server.query(`create database ${name}`);
@@ -48,19 +56,24 @@ try {
   const server = new pg.Client(cluster.url);
   await server.connect();
   cleanUps.push(() => server.end());
-  const millrace = await startMillrace(cluster.url, folder, options.slots);
-  cleanUps.push(() => millrace.stop());
-  const dbos = await startDbos(await createDatabase(server, cluster.url, "dbos"), options.dbosSlots);
-  cleanUps.push(() => dbos.stop());
 
   const { rows } = await server.query<{ server_version: string }>("show server_version");
   console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`);
   console.log(`PostgreSQL ${rows[0]?.server_version}. Medians of ${options.rounds}, with the range.\n`);
-  console.log(markdownTable(await compare(millrace, dbos)));
-  if (options.deferred) {
-    await millrace.deferTasks();
-    console.log(`\nWith ${deferredTasks.toLocaleString("en")} tasks deferred:\n`);
+  if (options.console) {
+    const { benchConsole } = await import("./console/index.ts");
+    console.log(await benchConsole({ url: cluster.url, client: server, folder, cleanUps }, options.rounds));
+  } else {
+    const millrace = await startMillrace(cluster.url, folder, options.slots);
+    cleanUps.push(() => millrace.stop());
+    const dbos = await startDbos(await createDatabase(server, cluster.url, "dbos"), options.dbosSlots);
+    cleanUps.push(() => dbos.stop());
     console.log(markdownTable(await compare(millrace, dbos)));
+    if (options.deferred) {
+      await millrace.deferTasks();
+      console.log(`\nWith ${deferredTasks.toLocaleString("en")} tasks deferred:\n`);
+      console.log(markdownTable(await compare(millrace, dbos)));
+    }
   }
 } finally {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();

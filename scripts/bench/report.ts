@@ -2,7 +2,7 @@ import { type ShapeName, shapes } from "./dags/shapes.ts";
 
 export type Timings = Map<ShapeName, { millrace: number[]; dbos: number[] }>;
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
@@ -26,6 +26,9 @@ export function markdownTable(timings: Timings): string {
     describe(name, dbos),
     `${(median(dbos) / median(millrace)).toFixed(2)}x`,
   ]);
-  const header = ["Work", "Millrace", "DBOS", "Millrace's speed"];
+  return tableOf(["Work", "Millrace", "DBOS", "Millrace's speed"], rows);
+}
+
+export function tableOf(header: string[], rows: string[][]): string {
   return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
