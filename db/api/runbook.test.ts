@@ -80,22 +80,21 @@ test("it is rerun, alone or with all that failed, and listeners hear of each sta
   const listener = await millrace.session();
   const heard: string[] = [];
   listener.on("notification", ({ payload }) => heard.push(payload!));
+  await listener.query("listen millrace_runs");
   for (const rerun of section("Rerun it")) {
     await failNightly();
-    await listener.query("listen millrace_runs");
     expect(await rerun()).toContainEqual(expect.objectContaining({ task_id: "load", state: "failed" }));
     expect(await millrace.ended(nightly)).toBe("success");
-    await listener.query("unlisten millrace_runs");
   }
   const number = await millrace.value("select run_number from millrace.dag_runs");
-  // Queued, running and success, twice.
-  await eventually(() => expect(heard).toEqual(Array(6).fill(number)));
+  // Queued, running and ended, for each of two failures and two reruns.
+  await eventually(() => expect(heard).toEqual(Array(12).fill(number)));
 
-  await listener.query("listen millrace_runs; update millrace_engine.runs set unfinished = 0, state = state");
+  await listener.query("update millrace_engine.runs set unfinished = 0, state = state");
   await listener.query(
     "select millrace.delete_run('orders', millrace.trigger_dag('orders', run_id => 'brief'))",
   );
-  await eventually(() => expect(heard.slice(6)).toEqual([String(Number(number) + 1)]));
+  await eventually(() => expect(heard.slice(12)).toEqual([String(Number(number) + 1)]));
 });
 
 test("the slowest task comes first", async () => {
