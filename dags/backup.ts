@@ -1,5 +1,5 @@
 import { chain, dag, variable } from "millrace";
-import { bigQueryInsertJob, bigQueryToGcs, cancelBigQueryJob, gcsToS3 } from "millrace/gcp";
+import { bigQueryInsertJob, bigQueryToGcs, gcsToS3 } from "millrace/gcp";
 import { slackPost } from "millrace/slack";
 
 // Needs the connections google_cloud_default and aws_default, and the variables gcs_bucket, s3_bucket and slack_token.
@@ -11,7 +11,7 @@ dag(
     timezone: "Asia/Tokyo",
     startDate: "2021-01-01",
     pausedOnCreation: true,
-    defaults: { retries: 1, onFailure: cancelBigQueryJob },
+    defaults: { retries: 1 },
     tags: ["example"],
   },
   () => {

@@ -528,6 +528,8 @@ export interface Database {
     event: string;
     subject_state: string | null;
     subject_error: string | null;
+    saved_state: unknown;
+    first_start_date: Date | null;
     state: Generated<"queued" | "success" | "failed">;
     tries: Generated<number>;
     error: string | null;

@@ -12,6 +12,9 @@ create table callbacks (
   event text not null,
   subject_state text,
   subject_error text,
+  -- For a kill: what the try had deferred with, until the callback ends, and what its jobKey was made from.
+  saved_state json,
+  first_start_date timestamptz,
   state callback_state not null default 'queued',
   tries integer not null default 0,
   error text,
@@ -21,6 +24,7 @@ create table callbacks (
 );
 
 create index on callbacks (run_key);
+create index on callbacks (run_key, task_key, map_index) where event = 'kill' and state = 'queued';
 
 create table callback_log_chunks (
   callback_key bigint not null references callbacks on delete cascade,

@@ -76,6 +76,9 @@ test("an install migrates, passes its probes and runs pods with the worker's own
      const restricted = {
        securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
        containerSecurityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } } };
+     dag("parked", {}, () => {
+       kubernetesPod("parked", { image: "busybox", cmds: ["sleep", "600"], deferAfter: { seconds: 0 }, ...restricted });
+     });
      dag("both", {}, () => {
        kubernetesPod("operator", { image: "busybox", cmds: ["echo", "hello"], onFinishAction: "keep_pod", ...restricted });
        bash("in_pod", { executor: "kubernetes",
@@ -110,7 +113,12 @@ test("an install migrates, passes its probes and runs pods with the worker's own
     expect(await container!.passes(container!.spec.livenessProbe)).toBe(true);
   }
 
-  const run = await eventually(() => millrace.trigger("both"));
+  const parked = await eventually(() => millrace.trigger("parked"));
+  await millrace.reaches(parked, { parked: "deferred" });
+  await millrace.rows("select millrace.cancel_run($1, $2)", [parked.dagId, parked.runId]);
+  await eventually(async () => expect(await cluster.pods("task_id=parked")).toEqual([]));
+
+  const run = await millrace.trigger("both");
   await millrace.reaches(run, { operator: "success" });
   expect((await millrace.log(run, "operator")).at(-1)).toBe("hello");
   await eventually(async () => expect(await millrace.log(run, "in_pod")).toContain("up"));

@@ -50,6 +50,8 @@ export interface Deferral {
   watch?: Watch;
   /** JSON text. */
   state?: string;
+  /** Set when the operator has an `onKill`: a clear that overtakes this deferral has erased the engine's own copy. */
+  firstStartedAt?: string;
 }
 
 export type Outcome =
@@ -131,11 +133,14 @@ export type CallbackEvent = "success" | "failure" | "retry" | "skip" | "sla_miss
 export type MailEvent = "failure_email" | "retry_email";
 
 export interface CallbackBrief extends RunBrief {
-  event: CallbackEvent | MailEvent;
+  event: CallbackEvent | MailEvent | "kill";
   /** Null for a callback of the DAG itself. */
   taskId: string | null;
   mapIndex: number;
   tryNumber: number;
   state: string | null;
   error: string | null;
+  /** For a kill: those of the try that had deferred. */
+  savedState?: unknown;
+  firstStartedAt?: string | null;
 }

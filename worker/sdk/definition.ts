@@ -26,6 +26,7 @@ export interface Behaviour {
   flow?: "branch" | "shortCircuit" | "empty";
   validate?(options: Values): void;
   execute(options: Values, context: Context, args: unknown[]): unknown;
+  onKill?(state: unknown, context: Context): unknown;
 }
 
 export interface TaskNode {

@@ -87,8 +87,8 @@ export interface GraphTask {
   inputIds: string[];
   directCount: number;
   requiredCount: number;
-  /** Holds `sla_miss` when the task has an sla and it or its DAG has `onSlaMiss`. */
-  callbacks: (CallbackEvent | MailEvent)[];
+  /** Holds `sla_miss` when the task has an sla and it or its DAG has `onSlaMiss`, and `kill` for an `onKill`. */
+  callbacks: (CallbackEvent | MailEvent | "kill")[];
   slaMs: number | null;
   outlets: string[];
   /** The DAGs that it starts and waits for, where their ids are known at load. */

@@ -17,6 +17,11 @@ export interface OperatorSpec<Options, Result> {
   validate?(options: Options): void;
   /** Gets the options with references filled in and templates rendered. What it returns is the task's XCom. */
   execute(options: Options, context: Context): Result | Promise<Result>;
+  /**
+   * Cancels the remote work of a try that has deferred and is then cleared, marked, cancelled or timed out. It gets the
+   * `state` of the last `defer()`, and that try's context. It runs as a callback does, so perhaps more than once.
+   */
+  onKill?(state: unknown, context: Context): unknown;
 }
 
 type Given<Options> = Inputs<Options> & TaskOptions;

@@ -7,5 +7,5 @@ join dags d on d.dag_key = r.dag_key
 left join task_names n on n.task_key = c.task_key;
 
 comment on view millrace.callbacks is 'Callbacks that are owed or done. task_id is null for those of a DAG.';
-comment on column millrace.callbacks.event is 'success, failure, retry, skip or sla_miss; failure_email or retry_email for a mail.';
+comment on column millrace.callbacks.event is 'success, failure, retry, skip or sla_miss; failure_email or retry_email for a mail; kill for the onKill of an operator.';
 comment on column millrace.callbacks.state is 'queued, success, or failed after five tries.';

@@ -10,6 +10,7 @@ language sql set search_path = millrace_engine, pg_temp as $$
     'dataIntervalStart', coalesce(r.data_interval_start, r.logical_date),
     'dataIntervalEnd', coalesce(r.data_interval_end, r.logical_date),
     'now', current_moment(), 'event', c.event, 'taskId', (select n.task_id from task_names n where n.task_key = c.task_key),
-    'mapIndex', c.map_index, 'tryNumber', c.try_number, 'state', c.subject_state, 'error', c.subject_error
+    'mapIndex', c.map_index, 'tryNumber', c.try_number, 'state', c.subject_state, 'error', c.subject_error,
+    'savedState', c.saved_state, 'firstStartedAt', c.first_start_date
   )::text
 $$;

@@ -7,7 +7,8 @@ declare
   moment timestamptz := current_moment();
   outcome callback_state := case when error is null then 'success' when try_number >= 5 then 'failed' else 'queued' end;
 begin
-  update callbacks c set state = outcome, error = error, ended_at = case when outcome <> 'queued' then moment end
+  update callbacks c set state = outcome, error = error, ended_at = case when outcome <> 'queued' then moment end,
+    saved_state = case when outcome = 'queued' then c.saved_state end
   where c.callback_key = callback_key and c.tries = try_number and c.state = 'queued';
   if not found then
     return;

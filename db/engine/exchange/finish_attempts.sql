@@ -22,7 +22,7 @@ begin
       )
       where a.ctid = (select ctid from attempts where token = r.token)
         and a.process_key = worker_key and a.run_key <> all (busy_runs)
-      returning a.run_key, a.task_key, a.map_index, a.version_key, a.is_revoked, r.*
+      returning a.run_key, a.task_key, a.map_index, a.version_key, a.try_number, a.is_revoked, r.*
     ), written as (
       update task_instances ti set
         state = case
@@ -30,26 +30,39 @@ begin
           when r.state = 'failed' and r."mayRetry" and ti.try_number - ti.cleared_tries <= t.retries then 'up_for_retry'
           else r.state::task_state end,
         end_date = case when r.state not in ('unstarted', 'deferred') then moment end,
-        resume = case when r.state = 'unstarted' then ti.resume end,
+        -- A deferral that ran out of time is kept for kill_deferrals(), below.
+        resume = case
+          when r.state = 'unstarted'
+            or r.state = 'failed' and ti.start_date + t.execution_timeout <= moment and 'kill' = any (t.callbacks)
+          then ti.resume end,
         error = r.error
       from released r
       cross join lateral (select * from tasks t where t.version_key = r.version_key and t.task_key = r.task_key offset 0) t
       where not r.is_revoked and ti.ctid = (
         select ctid from task_instances where (run_key, task_key, map_index) = (r.run_key, r.task_key, r.map_index)
       )
-      returning r.*, ti.state as new_state, t.callbacks, t.outlets
+      returning r.*, ti.state as new_state, t.callbacks, t.outlets, ti.resume is not null as has_resume
     ), returned as (
       insert into xcoms select run_key, task_key, map_index, 'return_value', value::json from written where value is not null
       on conflict (run_key, task_key, map_index, key) do update set value = excluded.value
     )
-    select * from written union all select *, null, null, null from released where is_revoked
+    select * from written union all select *, null, null, null, null from released where is_revoked
   loop
+    change := (done.run_key, done.version_key, done.task_key, done.map_index, done.new_state);
     if done.is_revoked then
+      -- It deferred before its worker heard of the revocation, so nothing has cancelled its job.
+      if done.deferral ->> 'firstStartedAt' is not null then
+        perform queue_kill(
+          change, done.try_number, (done.deferral ->> 'state')::json, (done.deferral ->> 'firstStartedAt')::timestamptz
+        );
+      end if;
       restartable := array_append(restartable, done.run_key);
       continue;
     end if;
 
-    change := (done.run_key, done.version_key, done.task_key, done.map_index, done.new_state);
+    if done.has_resume and done.state = 'failed' then
+      perform kill_deferrals(done.run_key, array[(done.task_key, done.map_index)::instance]);
+    end if;
     if done.callbacks <> '{}' then
       perform queue_task_callback(change, done.callbacks);
     end if;

@@ -19,6 +19,7 @@ begin
   )
   select array_agg(distinct (r.task_key, r.map_index)::instance) into held from revoked r;
 
+  perform kill_deferrals(run_key, targets);
   perform close_tries(run_key, targets, 'none', reason);
   perform close_tries(run_key, held, 'restarting') where held is not null;
   perform wake_workers();

@@ -11,4 +11,6 @@ begin
   update mapped_items i set item = swap_seals(i.item::text, swaps)::json where i.run_key = run_key and i.item::text like has_seal;
   update task_instances ti set resume = swap_seals(ti.resume::text, swaps)::json
   where ti.run_key = run_key and ti.resume::text like has_seal;
+  update callbacks c set saved_state = swap_seals(c.saved_state::text, swaps)::json
+  where c.run_key = run_key and c.saved_state::text like has_seal;
 end $$;

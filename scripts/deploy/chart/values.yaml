@@ -34,6 +34,8 @@ migration:
 scheduler:
   replicas: 1
   terminationGracePeriodSeconds: 60
+  # For a cloud identity, which callbacks use, and with which the jobs of deferred tasks are cancelled.
+  serviceAccountAnnotations: {}
   resources:
     requests: { cpu: 100m, memory: 256Mi }
 
@@ -57,6 +59,7 @@ webserver:
 
 kubernetes:
   # Lets workers manage pods in this namespace, and take the tasks that have executor: "kubernetes".
+  # Schedulers may then delete pods.
   enabled: false
   startTimeoutSeconds: 300
   # The pods of those tasks. It also takes env, envFrom, serviceAccountName and the fields listed above.

@@ -131,6 +131,9 @@ test("every list takes each of its filters, and each order that it offers", asyn
   expect(
     await listed(`GET ${base}/taskInstances/double/listMapped?order_by=-map_index`, "map_index"),
   ).toEqual([2, 1, 0]);
+  const inLast = `GET ${base}/taskInstances?task_group_id=last`;
+  expect(await listed(`${inLast}&executor=local`, "executor")).toEqual([null]);
+  expect(await listed(`${inLast}&executor=kubernetes`, "executor")).toEqual([]);
   expect(await listed(`GET ${base}/taskInstances?state=none&state=failed`, "task_id")).toEqual([]);
   expect((await api("GET /dags/mapped/dagRuns/nope/taskInstances")).status).toBe(404);
 });
@@ -208,6 +211,16 @@ test("a log is followed by its token while it grows, and paged or streamed when 
   expect((await api(`${request}?full_content=true`)).json.content).toHaveLength(12_001);
   expect((await api(request, undefined, asLines)).text.trim().split("\n")).toHaveLength(12_001);
   expect((await api(request.replace(/1$/, "2"))).status).toBe(404);
+});
+
+test("a task instance names its executor, unless that is the default", async () => {
+  await millrace.define(
+    `dag("podded", {}, () => { bash("in_pod", { command: "true", executor: "kubernetes" }); });`,
+  );
+  const { runId } = await millrace.trigger("podded");
+  const list = `GET /dags/podded/dagRuns/${encodeURIComponent(runId)}/taskInstances?executor=kubernetes`;
+  await eventually(async () => expect(await listed(list, "executor")).toEqual(["kubernetes"]));
+  await millrace.rows("select millrace.cancel_run('podded', $1)", [runId]);
 });
 
 test("a number keeps its digits or is refused", async () => {

@@ -4,15 +4,8 @@
 // until it finds a job that is its own, or starts one. No crash can fall between starting a job and remembering it.
 import { hash } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import {
-  type CallbackContext,
-  connectionError,
-  type Context,
-  defer,
-  type Span,
-  toMilliseconds,
-} from "../../index.ts";
-import { DEFAULT_CONNECTION } from "./access.ts";
+import { connectionError, type Context, defer, type Span, toMilliseconds } from "../../index.ts";
+import { DEFAULT_CONNECTION, type GcpAccess } from "./access.ts";
 import {
   type BigQueryAccess,
   type BigQueryHook,
@@ -31,7 +24,8 @@ export interface JobOptions extends BigQueryAccess {
   pollInterval?: Span;
 }
 
-const XCOM_KEY = "bigquery_job";
+type DeferredJob = JobReference & GcpAccess;
+
 const LONGEST_PAUSE_MS = 5000;
 
 function digest(value: unknown): string {
@@ -111,7 +105,6 @@ export async function runJob(
     if (configuration.dryRun) return job;
     const isOld = job.configuration.labels?.["millrace-try"] !== String(tryNumber);
     console.log(`${isOld ? "Reattached to" : "Started"} the BigQuery job ${job.jobReference.jobId}.`);
-    await context.xcomPush(XCOM_KEY, { ...job.jobReference, gcpConnId, impersonationChain });
     return job;
   }
 
@@ -132,14 +125,17 @@ export async function runJob(
     const reference = (await starting)?.jobReference ?? resumed;
     if (reference) await hook.cancelJob(reference);
   });
-  if (job.status.state !== "DONE") defer({ delay: pollInterval, state: job.jobReference });
+  if (job.status.state !== "DONE") {
+    const state: DeferredJob = { ...job.jobReference, gcpConnId, impersonationChain };
+    defer({ delay: pollInterval, state });
+  }
   if (job.status.errorResult) throw failureOf(job, gcpConnId);
   return job;
 }
 
-/** For `onFailure`: cancels the job of a task that ended while it was deferred, and so had no process to do it. */
-export async function cancelBigQueryJob({ taskId, mapIndex, xcomPull }: CallbackContext): Promise<void> {
-  const item = mapIndex < 0 ? {} : { mapIndex };
-  const job = await xcomPull<JobReference & BigQueryAccess>(taskId, XCOM_KEY, item);
-  if (job) await bigQueryHook(job).cancelJob(job);
+/** The `onKill` of an operator that calls `runJob`. */
+export async function cancelDeferredJob(state: unknown): Promise<void> {
+  const job = state as DeferredJob;
+  await bigQueryHook(job).cancelJob(job);
+  console.log(`Asked BigQuery to cancel the job ${job.jobId}.`);
 }

@@ -11,13 +11,13 @@ const connections = {
 const endings = () => [...jobs.values()].map(({ status }) => status.errorResult?.reason ?? status.state);
 
 const imports = `import { dag, task, variable } from "millrace";
-  import { bigQueryInsertJob, bigQueryToGcs, cancelBigQueryJob } from "millrace/gcp";`;
+  import { bigQueryInsertJob, bigQueryToGcs } from "millrace/gcp";`;
 const dags = await loadFiles({
   "by_name.sql": "select {{ dag_run.conf.name }}",
   "jobs.ts": `${imports}
     const query = (query) => ({ configuration: { query: { query } } });
     const one = (id, options) => dag(id, {}, () => void bigQueryInsertJob("job", { ...query("select 1"), ...options }));
-    one("deferring", { deferAfter: { seconds: 0 }, onFailure: cancelBigQueryJob });
+    one("deferring", { deferAfter: { seconds: 0 } });
     one("retrying", { retries: 1 });
     dag("values", {}, () => {
       bigQueryInsertJob("inline", query(\`select {{ dag_run.conf.name }}, '{{ dag_run.conf.name }}', "{{ dag_run.conf.name }}" from t_{{ ds_nodash }}\`));

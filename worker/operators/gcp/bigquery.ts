@@ -2,7 +2,7 @@ import { type Code, defineOperator, type Operator, type OptionSpec } from "../..
 import { locate } from "../cloud/places.ts";
 import { GCP_OPTIONS } from "./access.ts";
 import { bigQueryHook, type JobConfiguration } from "./bigquery-hook.ts";
-import { type JobOptions, runJob } from "./bigquery-job.ts";
+import { cancelDeferredJob, type JobOptions, runJob } from "./bigquery-job.ts";
 
 const JOB_OPTIONS = {
   ...GCP_OPTIONS,
@@ -63,6 +63,7 @@ const insertJob = defineOperator<BigQueryInsertJobOptions & { sql?: Code }, stri
       : configuration;
     return (await runJob(await withProject(whole, options), options, context)).jobReference.jobId;
   },
+  onKill: cancelDeferredJob,
 });
 
 /** Reading a field of an output would be an error. */
@@ -141,4 +142,5 @@ export const bigQueryToGcs = defineOperator<BigQueryToGcsOptions, string[]>({
     await runJob(await withProject({ extract, labels }, options), options, context);
     return extract.destinationUris;
   },
+  onKill: cancelDeferredJob,
 });

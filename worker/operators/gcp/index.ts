@@ -3,7 +3,6 @@ export type { ListOptions, ObjectStore, OpenObject, StoredObject } from "../clou
 export { GCP_OPTIONS, type GcpAccess } from "./access.ts";
 export { bigQueryHook } from "./bigquery-hook.ts";
 export type { BigQueryAccess, BigQueryHook, Job, JobConfiguration, JobReference } from "./bigquery-hook.ts";
-export { cancelBigQueryJob } from "./bigquery-job.ts";
 export {
   bigQueryInsertJob,
   type BigQueryInsertJobOptions,

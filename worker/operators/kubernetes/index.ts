@@ -1,7 +1,7 @@
 // millrace/kubernetes
 import { defineOperator } from "../../index.ts";
 import { checkPodOptions, type KubernetesPodOptions, POD_OPTIONS } from "./options.ts";
-import { runPod } from "./run-pod.ts";
+import { deleteDeferredPod, runPod } from "./run-pod.ts";
 
 export { type ClusterOptions, KubernetesError, type KubernetesHook, kubernetesHook } from "./hook.ts";
 export type { Pod } from "./manifest.ts";
@@ -13,4 +13,5 @@ export const kubernetesPod = defineOperator<KubernetesPodOptions, unknown>({
   options: POD_OPTIONS,
   validate: checkPodOptions,
   execute: runPod,
+  onKill: deleteDeferredPod,
 });

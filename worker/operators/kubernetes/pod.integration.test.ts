@@ -59,6 +59,9 @@ beforeAll(async () => {
     dag("killed", {}, () => { run("killed", "echo up; " + until("never")); });
     dag("deleted", {}, () => { run("deleted", "trap 'exit 0' TERM; echo up; " + until("never")); });
     dag("cut", {}, () => { run("cut", "seq 3; " + until("cut") + "; echo 4"); });
+    dag("parked", {}, () => {
+      run("parked", "echo up; " + until("never"), { deferAfter: { seconds: 0 }, pollInterval: { hours: 1 } });
+    });
     dag("defers", {}, () => {
       run("defers", "seq 3; " + until("defers") + "; echo 4", { deferAfter: { seconds: 0.5 }, pollInterval: { seconds: 0.5 } });
     });
@@ -123,6 +126,14 @@ describe.concurrent("kubernetesPod", () => {
     await logs(run, "killed", "up");
     await millrace.rows("select millrace.cancel_run($1, $2)", [run.dagId, run.runId]);
     await isGone("killed");
+  });
+
+  test("a task that is cancelled while deferred deletes its pod", async () => {
+    const run = await millrace.trigger("parked");
+    await millrace.reaches(run, { parked: "deferred" });
+    expect(await cluster.pods("task_id=parked")).toHaveLength(1);
+    await millrace.rows("select millrace.cancel_run($1, $2)", [run.dagId, run.runId]);
+    await isGone("parked");
   });
 
   test("a pod that someone deletes fails the task, though its program exits with 0", async () => {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Context, defer, toMilliseconds } from "../../index.ts";
 import { identityOf, INSTANCE_LABEL, judgeExit, SERIES_LABEL } from "../docker/index.ts";
 import { draftPod } from "./draft.ts";
-import { kubernetesHook, type KubernetesHook, type PodName } from "./hook.ts";
+import { type ClusterOptions, kubernetesHook, type KubernetesHook, type PodName } from "./hook.ts";
 import { describeTask, mergePods, type Pod, uniquePodName } from "./manifest.ts";
 import type { KubernetesPodOptions } from "./options.ts";
 import { copyLog, type LogPosition } from "./pod-log.ts";
@@ -19,6 +19,9 @@ interface Followed extends PodName {
   container: string;
   position: LogPosition;
 }
+
+/** Options are not at hand in `onKill`, so the way to the cluster is saved too. */
+type Deferred = Followed & ClusterOptions;
 
 interface Job {
   hook: KubernetesHook;
@@ -106,7 +109,11 @@ async function follow({ hook, options, context }: Job, followed: Followed): Prom
     }
     context.signal.throwIfAborted();
     if (isOver && (isWhole || ++lastReads === LAST_READ_TRIES)) return pod;
-    if (!isOver && !follows) defer({ delay: pollInterval, state: followed });
+    if (!isOver && !follows) {
+      const { kubernetesConnId, inCluster, configFile, clusterContext } = options;
+      const state: Deferred = { ...followed, kubernetesConnId, inCluster, configFile, clusterContext };
+      defer({ delay: pollInterval, state });
+    }
     await sleep(delayMs, undefined, { signal: context.signal });
   }
 }
@@ -170,4 +177,10 @@ export async function runPod(options: KubernetesPodOptions, context: Context): P
     const followed = await finding?.catch(() => undefined);
     if (followed) await job.hook.deletePod(followed);
   });
+}
+
+export async function deleteDeferredPod(state: unknown): Promise<void> {
+  const pod = state as Deferred;
+  await (await kubernetesHook(pod)).deletePod(pod);
+  console.log(`Deleted the pod ${pod.namespace}/${pod.name}.`);
 }

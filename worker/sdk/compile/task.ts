@@ -119,7 +119,7 @@ export function compileTask(task: TaskNode, placement: Placement, zone: string):
     scopeId: firstOfScope?.id ?? null,
     expansion: firstOfScope === task ? compileExpansion(task.scope?.list) : null,
     inputIds: inputIdsOf(task),
-    callbacks: [...callbacks, ...mailEventsOf(settings)],
+    callbacks: [...callbacks, ...mailEventsOf(settings), ...(task.behaviour.onKill ? ["kill" as const] : [])],
     slaMs: millisecondsOf(settings.sla),
     outlets: [...new Set(settings.outlets?.map(({ uri }) => uri))],
     ...dagsNamedBy(task),

@@ -84,7 +84,9 @@ export async function executeAttempt(
   } catch (error) {
     await Promise.allSettled(session?.pushes ?? []);
     try {
-      return outcomeOf(error);
+      const outcome = outcomeOf(error);
+      if (outcome.state !== "deferred" || !session?.plan?.task.behaviour.onKill) return outcome;
+      return { ...outcome, deferral: { ...outcome.deferral, firstStartedAt: brief.firstStartedAt } };
     } catch {
       return { state: "failed", error: "The task threw something that can't be printed.", mayRetry: true };
     }
@@ -106,7 +108,7 @@ export async function executeCallback(
   const attempt = {
     ...brief,
     taskId: taskId ?? "",
-    firstStartedAt: brief.now,
+    firstStartedAt: brief.firstStartedAt ?? brief.now,
     inputs: null,
     item: undefined,
     resume: null,
@@ -121,8 +123,13 @@ export async function executeCallback(
   };
   const mail = async (): Promise<void> =>
     sendMail(await Promise.all([plan?.settings.email ?? []].flat().map((to) => context.render(to))), context);
+  const kill = (): unknown => plan?.task.behaviour.onKill?.(brief.savedState, context);
   const callbacks =
-    event === brief.event ? callbacksFor(event, plan?.settings ?? definition.options) : [mail];
+    brief.event === "kill"
+      ? [kill]
+      : event === brief.event
+        ? callbacksFor(event, plan?.settings ?? definition.options)
+        : [mail];
 
   const errors: unknown[] = [];
   for (const callback of callbacks) {

@@ -38,4 +38,26 @@ subjects:
   - kind: ServiceAccount
     name: {{ include "millrace.name" . }}-worker
     namespace: {{ quote .Release.Namespace }}
+{{- $scheduler := dict "root" . "component" "scheduler" }}
+---
+# A scheduler deletes the pod of a task that is killed while it is deferred.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "millrace.metadata" $scheduler | nindent 2 }}
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- include "millrace.metadata" $scheduler | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: {{ include "millrace.name" . }}-scheduler
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "millrace.name" . }}-scheduler
+    namespace: {{ quote .Release.Namespace }}
 {{- end }}

@@ -78,6 +78,9 @@ const itsInstance =
 export const ofRun = (value: string): string => `(select ${value} from ${itsRun})`;
 const ofInstance = (value: string): string => `(select ${value} from ${itsInstance})`;
 
+export const executorOfRow = `(
+  select t.executor from millrace.tasks t where (t.dag_id, t.dag_version, t.task_id) = (x.dag_id, x.dag_version, x.task_id))`;
+
 const ofTask: Fields = {
   ...ofDag,
   task_id: string("x.task_id"),
@@ -106,7 +109,8 @@ const tryFields = (setting: (column: string) => string): Fields => ({
   unixname: absent,
   queued_when: absent,
   scheduled_when: absent,
-  executor: absent,
+  // As in Airflow, the default one is null.
+  executor: orNull(string(`nullif(${executorOfRow}, 'local')`)),
   executor_config: string("'{}'::text"),
   dag_version: versionOfRow,
   error: orNull(string("x.error")),

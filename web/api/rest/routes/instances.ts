@@ -12,7 +12,7 @@ import {
   listWithin,
   route,
 } from "../layer/route.ts";
-import { instances, ofRun, runAfter, taskStates, tries } from "../resources/runs.ts";
+import { executorOfRow, instances, ofRun, runAfter, taskStates, tries } from "../resources/runs.ts";
 import { runPath } from "./runs.ts";
 
 export const instancePath = `${runPath}/taskInstances/{task_id}` as const;
@@ -32,7 +32,7 @@ const sharedFilters: Filters = {
   state: among("x.state", taskState),
   pool: among("x.pool"),
   queue: among("x.queue"),
-  executor: among("null::text"),
+  executor: among(executorOfRow),
 };
 
 const queryFilters: Filters = {
