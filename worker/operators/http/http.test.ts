@@ -41,6 +41,10 @@ async function answer(request, response) {
       return reply(visit < 2 ? 404 : 200, {}, String(visit));
     case "denied":
       return reply(401, {}, `No: ${request.headers.authorization}`);
+    case "unknown_key":
+      return reply(401, {}, `Unknown key: ${request.headers.authorization.split(" ")[1]}`);
+    case "empty":
+      return reply(Number(query.status), { "content-encoding": "gzip" }, "");
     case "bomb":
       return reply(200, { "content-encoding": "gzip" }, gzipSync(Buffer.alloc(100_000)));
     case "latin":
@@ -104,6 +108,12 @@ dag("http", {}, () => {
   get("silent", "silent", { httpConnId: "impatient" });
   httpSensor("sensor", { endpoint: "later", responseCheck: ({ text }) => text === "3" && text });
   httpSensor("busy_sensor", { endpoint: "busy/sensor?wait=900" });
+  get("unknown_key", "unknown_key", { httpConnId: "bearer" });
+  for (const status of [200, 204]) get(\`empty_\${status}\`, \`empty?status=\${status}\`, plain);
+  task("typed", async () => {
+    const [since, id] = [new Date(0), 2n ** 63n];
+    return (await (await httpHook()).request({ endpoint: "echo", data: { since, id }, headers: { since } })).json();
+  })();
   task("hook", async () => (await (await httpHook()).request({ endpoint: "denied", allowedStatuses: [401] })).status)();
 });`,
 });
@@ -120,6 +130,11 @@ const { results, errors, logs } = await dags.run("http", {
       login: "etl",
       password: "dummy-password",
       extra: { "X-Team": "data", timeout: 60 },
+    },
+    bearer: {
+      conn_type: "http",
+      host: `http://127.0.0.1:${port}/v1`,
+      extra: { Authorization: "Bearer dummy-key" },
     },
     impatient: `http://127.0.0.1:${port}/v1?timeout=0.1`,
     down: `http://127.0.0.1:${await freePort()}`,
@@ -148,6 +163,15 @@ test("values in the endpoint, the query and headers stay text", () => {
   expect(got.values.headers).not.toHaveProperty("timeout");
   expect(errors.dots).toContain("another path");
   expect(errors.line_break).toContain("X-Value holds a line break");
+});
+
+test("a date or a BigInt in a query or a header has no quotes", () => {
+  expect(got.typed.query).toEqual({ since: "1970-01-01T00:00:00.000Z", id: "9223372036854775808" });
+  expect(got.typed.headers.since).toBe("1970-01-01T00:00:00.000Z");
+});
+
+test("an empty body is empty, also if it is said to be packed", () => {
+  expect(got).toMatchObject({ empty_200: "", empty_204: "" });
 });
 
 test("values in a body stay text", () => {
@@ -202,6 +226,7 @@ test("a response is read exactly, or the task fails", () => {
 
 test("errors name the connection and the cause, and show no secret", () => {
   expect(errors.denied).toContain('"http_default": the server answered 401 Unauthorized. No: Basic ***');
+  expect(errors.unknown_key).toContain("Unknown key: ***");
   expect(errors.down).toContain('"down": nothing is listening there');
   expect(errors.untrusted).toContain('"untrusted": self-signed certificate');
   expect(got.trusted.url).toBe("/echo");

@@ -21,8 +21,11 @@ export interface Prepared {
   isAtHome: boolean;
 }
 
+/** A date is its ISO text, without JSON's quotes. */
 function textOf(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
+  if (typeof value === "bigint") return String(value);
+  const json = JSON.stringify(value);
+  return json.startsWith('"') ? (JSON.parse(json) as string) : json;
 }
 
 function headersOf(...sets: (Record<string, unknown> | undefined)[]): Record<string, string> {

@@ -1,7 +1,7 @@
 // One request, with its redirects.
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
-import { type Readable, pipeline } from "node:stream";
+import type { Readable } from "node:stream";
 import { MIMEType } from "node:util";
 import { createUnzip } from "node:zlib";
 import { context } from "../../index.ts";
@@ -43,9 +43,7 @@ function open(site: Site, { method, url, headers, body, isAtHome }: Prepared): P
   });
 }
 
-async function read(reply: IncomingMessage, method: string, mostBytes: number): Promise<Buffer> {
-  const isPacked = method !== "HEAD" && /gzip|deflate/i.test(reply.headers["content-encoding"] ?? "");
-  const stream: Readable = isPacked ? pipeline(reply, createUnzip(), () => undefined) : reply;
+async function gather(stream: Readable, mostBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream as AsyncIterable<Buffer>) {
@@ -54,6 +52,13 @@ async function read(reply: IncomingMessage, method: string, mostBytes: number): 
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+async function read(reply: IncomingMessage, mostBytes: number): Promise<Buffer> {
+  const sent = await gather(reply, mostBytes);
+  // A reply with no body, as to HEAD or with 204, may still name an encoding.
+  const isPacked = sent.length > 0 && /gzip|deflate/i.test(reply.headers["content-encoding"] ?? "");
+  return isPacked ? gather(createUnzip().end(sent), mostBytes) : sent;
 }
 
 function parseExactly(text: string): unknown {
@@ -106,7 +111,7 @@ export async function send(
     const reply = await open(site, request);
     const { statusCode = 0, headers } = reply;
     if (!REDIRECTS.includes(statusCode) || !headers.location || site.mostRedirects === 0)
-      return [responseOf(reply, request.url, await read(reply, request.method, mostBytes)), request];
+      return [responseOf(reply, request.url, await read(reply, mostBytes)), request];
     reply.destroy();
     if (!(redirects < site.mostRedirects))
       throw new Error(`the server redirected more than ${redirects} times.`);

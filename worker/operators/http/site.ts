@@ -54,11 +54,15 @@ export async function siteOf(connection: Connection): Promise<Site> {
   } = connection.extra;
   const { verify_ssl, verify = verify_ssl, cert, proxy, proxies = proxy, ...headers } = rest;
   const { connId, login, password } = connection;
-  if (login) {
-    const token = Buffer.from(`${login}:${password ?? ""}`).toString("base64");
-    await context().maskSecret(token);
-    headers.authorization = `Basic ${token}`;
-  }
+  if (login) headers.authorization = `Basic ${Buffer.from(`${login}:${password ?? ""}`).toString("base64")}`;
+  // A server that refuses a credential tends to quote it without its scheme.
+  for (const [name, value] of Object.entries(headers))
+    if (/authorization$/i.test(name))
+      await context().maskSecret(
+        String(value)
+          .trim()
+          .replace(/^\S+\s+/, ""),
+      );
   const [certFile, keyFile = certFile] = [cert ?? []].flat() as (string | undefined)[];
   const { http, https } = (
     typeof proxies === "string" ? { http: proxies, https: proxies } : (proxies ?? {})
