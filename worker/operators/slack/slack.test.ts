@@ -23,6 +23,7 @@ beforeAll(async () => {
       host: `${slack.url}/services/`,
       password: "/T/B/gone-secret",
     }),
+    MILLRACE_CONN_ASTRAY: JSON.stringify({ ...webhook, password: `${slack.url}/proxy/T/B/astray-secret` }),
     MILLRACE_VAR_SLACK_TOKEN: slack.token,
   };
   await Promise.all([
@@ -43,6 +44,7 @@ beforeAll(async () => {
       slackPost("token", { slackConnId: "wrong", channel: "x", text: "x" });
       slackPost("channel", { channel: "missing", text: "x" });
       slackWebhook("hook", { slackWebhookConnId: "gone", text: "x" });
+      slackWebhook("astray", { slackWebhookConnId: "astray", text: "x" });
     });
     dag("limited", {}, () => slackPost("post", { channel: "limited", text: "x" }));
     dag("limited_hook", {}, () => slackWebhook("post", { channel: "limited", text: "x" }));
@@ -70,6 +72,7 @@ test("a refusal names the connection and the cause, and no secret", async () => 
     token: expect.stringMatching(/connection "wrong": invalid_auth/),
     channel: expect.stringMatching(/connection "slack_api_default": channel_not_found/),
     hook: expect.stringMatching(/connection "gone": HTTP 404 no_service/),
+    astray: expect.stringMatching(/connection "astray": HTTP 404$/),
   });
   expect((await millrace.column("select line from millrace.task_logs")).join()).not.toContain("-secret");
 });

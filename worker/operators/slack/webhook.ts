@@ -48,7 +48,8 @@ export async function slackWebhookHook(
     const reply = await response.text();
     if (response.status === 429)
       throw new SlackRateLimit(connection?.connId, Number(response.headers.get("Retry-After")) || 1);
-    if (!response.ok) throw new Error(`HTTP ${response.status} ${reply.slice(0, 200)}`);
+    // Only Slack's own codes are quoted. Another server's page may repeat the path, which is the secret.
+    if (!response.ok) throw new Error(`HTTP ${response.status}${/^[a-z_]+$/.test(reply) ? ` ${reply}` : ""}`);
   }
 
   return {

@@ -56,6 +56,8 @@ export async function startSlack() {
   }
 
   function callWebhook(request: IncomingMessage, body: string): [number, string] {
+    // As a proxy in front of Slack would answer.
+    if (request.url?.startsWith("/proxy/")) return [404, `Cannot POST ${request.url}`];
     if (request.url !== WEBHOOK_PATH) return [404, "no_service"];
     const message = JSON.parse(body);
     const error = faultIn(message);
