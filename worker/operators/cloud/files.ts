@@ -1,7 +1,7 @@
 // Transfers between a store and the worker's disk.
 import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { lstat, mkdir, open, realpath, rename, rm } from "node:fs/promises";
+import { lstat, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { OptionSpec } from "../../index.ts";
@@ -25,12 +25,13 @@ export async function uploadFile(file: string, to: Place, options?: ContentOptio
   }
 }
 
-/** The file appears, or is replaced, only when it is whole. */
+/** The file appears, or is replaced, only when it is whole. It is no more readable than the one it replaces. */
 async function downloadFile({ store, bucket, key }: Place, file: string): Promise<string> {
+  const mode = (await stat(file).catch(() => undefined))?.mode;
   const { body } = await store.open(bucket, key);
   const partial = path.join(path.dirname(file), `.${randomUUID()}.partial`);
   try {
-    await pipeline(body, createWriteStream(partial, { flush: true }));
+    await pipeline(body, createWriteStream(partial, { flush: true, mode: mode && mode & 0o777 }));
     await rename(partial, file);
   } finally {
     await rm(partial, { force: true });

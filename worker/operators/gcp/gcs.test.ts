@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, afterEach, expect, test } from "vitest";
@@ -59,6 +59,14 @@ test("a download that breaks off or is corrupt leaves no file and no copy", asyn
     expect(google.storage.get("copies", key)).toBeUndefined();
   }
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("a download over a private file stays private", async () => {
+  google.storage.put("data", "private", "new");
+  const filename = join(scratchFolder(), "private");
+  writeFileSync(filename, "old", { mode: 0o600 });
+  await download(place("data", "private"), { filename });
+  expect([readFileSync(filename, "utf8"), statSync(filename).mode & 0o777]).toEqual(["new", 0o600]);
 });
 
 test("a copy leaves what is there unless told to replace it, and refuses two keys for one name", async () => {

@@ -18,17 +18,30 @@ function describe(file: string, stats: Stats): RemoteFile {
   };
 }
 
-/** Writes under a hidden name and then renames, so that nobody reads half a file and a failure keeps the old one. */
+interface Side {
+  stat(file: string): Promise<{ mode: number }>;
+  rename(from: string, to: string): Promise<void>;
+  unlink(file: string): Promise<void>;
+}
+
+type Copy = (from: string, to: string, options: { mode?: number }) => Promise<void>;
+
+/**
+ * Writes under a hidden name and then renames, so that nobody reads half a file and a failure keeps the old one. The
+ * new file has the old one's permissions.
+ */
 async function deliver(
   target: string,
   { atomic = true }: TransferOptions,
-  write: (file: string) => Promise<void>,
-  side: { rename(from: string, to: string): Promise<void>; unlink(file: string): Promise<void> },
+  write: (file: string, mode?: number) => Promise<void>,
+  side: Side,
 ): Promise<void> {
   if (!atomic) return write(target);
   const partial = path.posix.join(path.posix.dirname(target), `.${randomBytes(6).toString("hex")}.part`);
+  const old = await side.stat(target).catch(() => undefined);
   try {
-    await write(partial);
+    // A server with no permissions gives 0.
+    await write(partial, (old?.mode ?? 0) & 0o777 || undefined);
     await side.rename(partial, target);
   } catch (error) {
     await side.unlink(partial).catch(() => undefined);
@@ -42,10 +55,17 @@ function missingFolder(where: string, folder: string): Error {
 
 export function filesOver(sftp: SFTPWrapper): Files {
   const unlink = promisify(sftp.unlink.bind(sftp));
+  const statsOf = promisify(sftp.stat.bind(sftp));
+  const fastPut: Copy = promisify<string, string, object, void>((from, to, options, done) =>
+    sftp.fastPut(from, to, options, done),
+  );
+  const fastGet: Copy = promisify<string, string, object, void>((from, to, options, done) =>
+    sftp.fastGet(from, to, options, done),
+  );
 
   async function stat(file: string): Promise<RemoteFile | undefined> {
     try {
-      return describe(file, await promisify(sftp.stat.bind(sftp))(file));
+      return describe(file, await statsOf(file));
     } catch (error) {
       if ((error as { code?: number }).code === NO_SUCH_FILE) return undefined;
       throw error;
@@ -88,11 +108,11 @@ export function filesOver(sftp: SFTPWrapper): Files {
       if (options.createIntermediateDirs) await makeFolder(folder);
       const old = await stat(target);
       if (old?.isDirectory) throw new Error(`The remote "${target}" is a folder. Name the file in it.`);
-      const write = (file: string): Promise<void> =>
-        promisify<string, string, void>(sftp.fastPut.bind(sftp))(source, file).catch((error: unknown) => {
+      const write = (file: string, mode?: number): Promise<void> =>
+        fastPut(source, file, { mode }).catch((error: unknown) => {
           throw (error as { code?: number }).code === NO_SUCH_FILE ? missingFolder("remote", folder) : error;
         });
-      await deliver(target, options, write, { rename, unlink });
+      await deliver(target, options, write, { stat: statsOf, rename, unlink });
     },
     async get(source, target, options = {}) {
       if ((await stat(source))?.isDirectory ?? true)
@@ -100,8 +120,7 @@ export function filesOver(sftp: SFTPWrapper): Files {
       const folder = path.dirname(path.resolve(target));
       if (options.createIntermediateDirs) await local.mkdir(folder, { recursive: true });
       else await local.access(folder).catch(() => Promise.reject(missingFolder("local", folder)));
-      const fastGet = promisify<string, string, void>(sftp.fastGet.bind(sftp));
-      await deliver(target, options, (file) => fastGet(source, file), local);
+      await deliver(target, options, (file, mode) => fastGet(source, file, { mode }), local);
     },
   };
 }

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually, useInstallation } from "../../test-support/installation.ts";
 import { freePort, fromDebian, type Server, startServer } from "../../test-support/programs.ts";
@@ -91,6 +91,8 @@ beforeAll(async () => {
       const back = sftpGet("get", { remoteFilepath: seen, localFilepath: here + "/out/copy", createIntermediateDirs: true });
       const put = { localFilepath: here + "/data", remoteFilepath: here + "/in/a/売上 1.bin" };
       sftpPut("again", put).after(sftpPut("put", { ...put, createIntermediateDirs: true }), back);
+      sftpPut("put_over", { ...put, remoteFilepath: here + "/private_remote" });
+      sftpGet("get_over", { remoteFilepath: here + "/data", localFilepath: here + "/private_local" });
       sftpPut("no_folder", { ...put, remoteFilepath: here + "/nowhere/x" });
       sftpGet("no_file", { remoteFilepath: here + "/gone", localFilepath: here + "/host.pub" });
       sftpSensor("too_old", { path: here + "/data", newerThan: "2999-01-01", timeout: { seconds: 0 } });
@@ -143,6 +145,8 @@ test.each(["default", "apart"])("the remote command ends with its task or its wo
 test("files go up, are noticed and come down whole, and a failure leaves the old file", async () => {
   const data = randomBytes(3_000_001);
   writeFileSync(millrace.path("data"), data);
+  const privateFiles = [millrace.path("private_remote"), millrace.path("private_local")];
+  for (const file of privateFiles) writeFileSync(file, "old", { mode: 0o600 });
   const run = await millrace.run("files");
   expect(await millrace.errors(run)).toEqual({
     no_folder: expect.stringContaining("createIntermediateDirs"),
@@ -150,6 +154,8 @@ test("files go up, are noticed and come down whole, and a failure leaves the old
     too_old: expect.stringContaining("timed out"),
   });
   expect(readFileSync(millrace.path("out/copy")).equals(data)).toBe(true);
+  for (const { mode, size } of privateFiles.map((file) => statSync(file)))
+    expect([mode & 0o777, size]).toEqual([0o600, data.length]);
   expect(readdirSync(millrace.path("in/a"))).toEqual(["売上 1.bin"]);
   expect(read("host.pub")).toContain("ssh-ed25519");
 });
