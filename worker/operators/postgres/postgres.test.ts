@@ -30,6 +30,7 @@ dag("own", {}, () => {
   task("caught", async () => (await postgresHook(db)).transaction((tx) => tx.run("select 1 / 0").catch(() => {})))();
   copy("kept", "select nullif(n, 9000) from generate_series(1, 10000) n", { preoperator: "truncate kept" });
   copy("by_name", "select n as b, -n as \\"A\\" from generate_series(1, 10000) n");
+  copy("recast", "select true, false, true, '1234'::bytea");
   copy("crossed", "select 1 as b, 2 as c", { destinationTable: "by_name" });
 });`,
 });
@@ -50,6 +51,7 @@ test("PostgreSQL's own types, bodies and limits, and transfers within it", async
   await postgres.rows(
     "create table kept (n int not null); insert into kept values (7); create table by_name (a int, b int)",
   );
+  await postgres.rows("create table recast (words text, doc jsonb, flag int, n int)");
   const v = "$$; '\\";
   const { results, errors, logs, states } = await dags.run("own", {
     conf: { v },
@@ -74,6 +76,9 @@ test("PostgreSQL's own types, bodies and limits, and transfers within it", async
     crossed: expect.stringContaining("(b, c) don't line up with the table's (a, b)"),
   });
   expect(await postgres.column("select n from kept")).toEqual([7]);
+  expect(await postgres.rows("select * from recast")).toEqual([
+    { words: "true", doc: false, flag: 1, n: 1234 },
+  ]);
   expect(results.by_name).toBe(10000);
   expect(await postgres.value("select count(distinct b)::int from by_name where a = -b and b > 0")).toBe(
     10000,

@@ -45,7 +45,11 @@ function chooseTargets(source: Column[], table: Column[], fields: readonly strin
 }
 
 function converter(from: Column, to: Column, dialect: SqlDialect): ((text: string) => Cell) | undefined {
+  // PostgreSQL would take the bytes of "1234" for its own binary form of a number.
+  if (from.kind === "binary") return /^(integer|float|decimal)$/.test(to.kind) ? (text) => text : undefined;
   if (to.kind === "binary") return (text) => Buffer.from(text);
+  if (from.kind === "boolean" && (to.kind === "text" || to.kind === "json"))
+    return (text) => String(text === "t");
   if (from.kind === "boolean") return (text) => (text === "t" ? "1" : "0");
   if (from.kind === "bits" && (to.kind === "integer" || to.kind === "decimal"))
     return (text) => String(BigInt(`0b0${text}`));
@@ -109,7 +113,7 @@ async function copy(source: Session, destination: Session, options: GenericTrans
     const columns = (targets ??= lineUp());
     if (rows.length === 0) return;
     for (const [at, convert] of converters.entries()) {
-      if (convert) for (const row of rows) if (typeof row[at] === "string") row[at] = convert(row[at]);
+      if (convert) for (const row of rows) if (row[at] != null) row[at] = convert(row[at].toString());
     }
     const range = `rows ${count + 1} to ${count + rows.length}`;
     await destination.attempt(`${action} (${range})`, (driver) => driver.insert(table, columns, rows));
