@@ -1,6 +1,9 @@
 // What every integration needs: its vendor's client, and errors that say which connection failed and why.
 import { Ending } from "./endings.ts";
 
+/** Says all that is needed, so `connectionError` adds nothing to it. */
+class ExplainedError extends Error {}
+
 /** Loads an optional peer dependency, as in `importPeer("ssh2", () => import("ssh2"))`. */
 export async function importPeer<Module>(packageName: string, load: () => Promise<Module>): Promise<Module> {
   try {
@@ -10,7 +13,7 @@ export async function importPeer<Module>(packageName: string, load: () => Promis
     // A package that is there, but lacks one of its own, speaks for itself.
     if (!code?.endsWith("MODULE_NOT_FOUND") || !new RegExp(`['"]${packageName}['"/]`).test(message))
       throw cause;
-    throw new Error(
+    throw new ExplainedError(
       `This needs the package "${packageName}", which is not installed. ` +
         `Run \`npm install ${packageName}\` in the project, on every worker.`,
       { cause },
@@ -40,14 +43,12 @@ function describe(error: unknown, depth = 0): string {
   return text.includes(code) ? text : `${text} (${code})`;
 }
 
-class ConnectionError extends Error {}
-
 /**
  * `Could not <action> with the connection "<connId>": <cause>`. Only the cause's words are kept, since a client's
  * error object tends to hold the request and its credentials. `skip()`, `fail()` and `defer()` pass through.
  */
 export function connectionError(connId: string | undefined, action: string, cause: unknown): Error {
-  if (cause instanceof Ending || cause instanceof ConnectionError) return cause;
+  if (cause instanceof Ending || cause instanceof ExplainedError) return cause;
   const through = connId === undefined ? "" : ` with the connection "${connId}"`;
-  return new ConnectionError(`Could not ${action}${through}: ${describe(cause)}`);
+  return new ExplainedError(`Could not ${action}${through}: ${describe(cause)}`);
 }
