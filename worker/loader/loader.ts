@@ -2,22 +2,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import type { LoaderOptions } from "./options.ts";
+import type { LoadReport } from "./report.ts";
 import { Scanner } from "./scanner.ts";
 import { watchFolder } from "./watch.ts";
 
 export type { LoaderOptions };
-
-export interface ImportError {
-  filename: string;
-  message: string;
-  line: number | null;
-}
-
-export interface LoadReport {
-  /** Those that the folder's files define, sorted. A file that failed still counts with its last good DAGs. */
-  dagIds: string[];
-  errors: ImportError[];
-}
 
 /** One pass can free a DAG id, or find a file changed under it. The next deals with that. */
 const MOST_PASSES = 5;

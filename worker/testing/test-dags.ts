@@ -1,6 +1,6 @@
 import pg from "pg";
 import { describeError } from "../../db/client/errors.ts";
-import type { LoadReport } from "../loader/loader.ts";
+import type { LoadReport } from "../loader/report.ts";
 import { inTransaction, type Query, queryOn } from "./database.ts";
 import { follow } from "./follow.ts";
 import { abandonRuns, addTask, setScene, startBareRun, startRun } from "./prepare.ts";

@@ -1,4 +1,4 @@
-import type { ImportError } from "../loader/loader.ts";
+import type { ImportError } from "../loader/report.ts";
 import type { Moment } from "../sdk/schedule.ts";
 
 export type { ImportError };
