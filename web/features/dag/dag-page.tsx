@@ -9,6 +9,7 @@ import { PageHeader } from "@/ui/page-header.tsx";
 import { paths, useRouteIds } from "@/ui/paths.ts";
 import { BackfillsTab } from "../backfills/backfills-tab.tsx";
 import { GridTab } from "../grid/grid-tab.tsx";
+import { RunList } from "../runs/run-list.tsx";
 import { DetailsTab } from "./details-tab.tsx";
 import { DagHeader } from "./header.tsx";
 import { CalendarTab, DocsTab, SourceTab, TrendsTab } from "./lazy.tsx";
@@ -16,7 +17,6 @@ import { useT } from "./messages.ts";
 import { PageTabs } from "./page-tabs.tsx";
 import { type Dag, DagQuery } from "./query.ts";
 import { GanttTab, GraphTab } from "./run-views.tsx";
-import { RunsTab } from "./runs-tab.tsx";
 
 export function DagPage(): ReactNode {
   const t = useT();
@@ -55,7 +55,7 @@ function DagTabs({ dag }: { dag: Dag }): ReactNode {
   const tabs = [
     { name: "grid", label: t("grid"), content: <GridTab {...version} /> },
     { name: "graph", label: t("graph"), content: <GraphTab dag={dag} /> },
-    { name: "runs", label: t("runs"), content: <RunsTab dagId={dagId} /> },
+    { name: "runs", label: t("runs"), content: <RunList dagId={dagId} /> },
     { name: "gantt", label: t("gantt"), content: <GanttTab dag={dag} /> },
     { name: "trends", label: t("trends"), content: <TrendsTab {...version} /> },
     { name: "calendar", label: t("calendar"), content: <CalendarTab dagId={dagId} /> },

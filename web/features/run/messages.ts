@@ -7,7 +7,6 @@ export const useT = defineMessages({
   task: ["Task", "タスク"],
   state: ["State", "状態"],
   anyState: ["Any state", "すべての状態"],
-  searchRuns: ["Search runs", "実行を検索"],
   type: ["Type", "種類"],
   typeName: [
     "{type, select, manual {Manual} scheduled {Scheduled} backfill {Backfill} other {Asset update}}",

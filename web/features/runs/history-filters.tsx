@@ -44,9 +44,10 @@ export function useHistoryCondition({ dag_id: dagId, from, to }: Values): Condit
 interface Props {
   filters: Values;
   setFilters: (changes: Partial<Values>) => void;
+  isOfOneDag?: boolean;
 }
 
-export function HistoryFilters({ filters, setFilters }: Props): ReactNode {
+export function HistoryFilters({ filters, setFilters, isOfOneDag }: Props): ReactNode {
   const t = useT();
   const [typed, setTyped] = useState("");
   const [isWanted, setWanted] = useState(false);
@@ -66,19 +67,21 @@ export function HistoryFilters({ filters, setFilters }: Props): ReactNode {
   );
   return (
     <>
-      <Select
-        flex="1 1 140px"
-        maw={{ sm: 200 }}
-        searchable
-        clearable
-        aria-label={t("dag")}
-        placeholder={t("anyDag")}
-        data={[...new Set([...found, ...(filters.dag_id ? [filters.dag_id] : [])])]}
-        value={filters.dag_id}
-        onDropdownOpen={() => setWanted(true)}
-        onSearchChange={setTyped}
-        onChange={(dagId) => setFilters({ dag_id: dagId })}
-      />
+      {!isOfOneDag && (
+        <Select
+          flex="1 1 140px"
+          maw={{ sm: 200 }}
+          searchable
+          clearable
+          aria-label={t("dag")}
+          placeholder={t("anyDag")}
+          data={[...new Set([...found, ...(filters.dag_id ? [filters.dag_id] : [])])]}
+          value={filters.dag_id}
+          onDropdownOpen={() => setWanted(true)}
+          onSearchChange={setTyped}
+          onChange={(dagId) => setFilters({ dag_id: dagId })}
+        />
+      )}
       <Group gap={6} wrap="nowrap" flex="1 1 350px" maw={{ sm: 370 }}>
         <Text size="xs" c="dimmed" flex="none">
           {t("logicalDate")}

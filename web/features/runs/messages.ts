@@ -3,6 +3,7 @@ import { defineMessages } from "@/ui/translate.ts";
 export const useT = defineMessages({
   title: ["Runs", "実行"],
   search: ["Search run ids", "実行 ID を検索"],
+  version: ["Version", "バージョン"],
   dag: ["DAG", "DAG"],
   anyDag: ["Any DAG", "すべての DAG"],
   run: ["Run", "実行"],
