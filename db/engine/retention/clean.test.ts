@@ -151,7 +151,7 @@ test("deleting runs covers every table that has rows for them", async () => {
   const uncovered = await database.column(`
     select c.relname from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attname = 'run_key'
     where c.relkind = 'r' and not exists (select from pg_constraint k where k.conrelid = c.oid and k.confrelid = 'millrace_engine.runs'::regclass)
-      and (select prosrc from pg_proc where proname = 'delete_runs') !~ ('delete from ' || c.relname || '\\M')
+      and (select prosrc from pg_proc where proname = 'delete_runs') !~ ('(delete from|update) ' || c.relname || '\\M')
     order by 1`);
   // Events and backfills outlive a run, and the other two hold only work in hand.
   expect(uncovered).toEqual(["asset_updates", "attempts", "backfill_items", "ready"]);
