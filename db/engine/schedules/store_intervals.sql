@@ -8,6 +8,10 @@ begin
   perform from plans p where p.dag_key = dag_key for no key update skip locked;
   if found then
     perform note_schedule_fault(dag_key, 'manual_interval', error);
+  elsif error is not null or exists (select from schedule_faults f where f.dag_key = dag_key and f.stage = 'manual_interval') then
+    -- Going on would leave the fault unreported, or reported for good.
+    perform add_jobs(array[('resolve_intervals', json_build_object('dagKey', dag_key), current_moment() + '1 second')::job]);
+    return;
   end if;
 
   with free as materialized (

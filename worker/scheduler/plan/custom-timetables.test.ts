@@ -69,7 +69,14 @@ test("one that never returns is stopped and reported, and other DAGs go on", asy
 test("a manual run waits while manualInterval fails, and starts once it is mended", async () => {
   const bench = await startBench("2024-12-01Z");
   await deploy(bench, workdays("", 'manualInterval() { throw new Error("not yet"); },'));
+  // The first answer finds the plan locked.
+  const holder = await bench.database.session();
+  await holder.query("begin; select from millrace_engine.plans for no key update");
   await bench.rows("select millrace.trigger_dag('custom', logical_date => '2024-11-05Z')");
+  const putOff =
+    "select from millrace_jobs.jobs where task_identifier = 'resolve_intervals' and run_at > created_at + '0.5 s'";
+  await eventually(async () => expect(await bench.rows(putOff)).not.toEqual([]));
+  await holder.query("commit");
   await eventually(async () =>
     expect(await faults(bench)).toEqual([
       { stage: "manual_interval", message: expect.stringContaining("not yet") },
