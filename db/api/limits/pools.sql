@@ -1,5 +1,5 @@
 -- A barrier, since `limits` also holds the names of DAGs, which a filter of the caller's must not get to see.
-create or replace view millrace.pools with (security_invoker, security_barrier) as
+create or replace view millrace.pools with (security_barrier) as
 with waiting as (
   -- A parked lane has one more element in front.
   select lane[2 + (lane[1] < 0)::integer] as limit_key, sum(lane[4 + (lane[1] < 0)::integer]) as slots from ready group by 1

@@ -63,7 +63,7 @@ test("changed code is replaced in place, under a user's own view, and removed co
   ).toEqual(["millrace.delete_pool(text)"]);
   expect(
     await database.value("select reloptions from pg_class where oid = 'millrace.pools'::regclass"),
-  ).toEqual(["security_invoker=true"]);
+  ).toContain("security_invoker=true");
 });
 
 test("a database from a newer build, or with another migration, is refused", async () => {

@@ -12,7 +12,7 @@ begin
     -- Otherwise a view would read as its owner, past every policy.
     select format('alter view %s set (security_invoker)', c.oid::regclass) from pg_class c
     where c.relkind = 'v' and c.relnamespace in ('millrace'::regnamespace, 'millrace_engine'::regnamespace)
-      and c.reloptions is null
+      and not coalesce('security_invoker=true' = any (c.reloptions), false)
     union all
     select format('grant select on %s to %I', c.oid::regclass, member) from pg_class c
     where c.relnamespace = 'millrace_engine'::regnamespace and (c.relkind = 'v' or c.relrowsecurity)
