@@ -15,7 +15,7 @@ export { defer, fail, skip, type DeferOptions, type WatchOptions } from "./sdk/e
 export type { Json, TriggerRule } from "./sdk/graph.ts";
 export { group, type Group } from "./sdk/group.ts";
 export type { Task, TeardownOptions } from "./sdk/handle.ts";
-export { connectionError, importPeer } from "./sdk/integration.ts";
+export { connectionError, flagOf, importPeer } from "./sdk/integration.ts";
 export { cross, zip, type Combination, type Item, type Mappable } from "./sdk/mapping.ts";
 export type { Markup, TextPiece } from "./sdk/markup.ts";
 export { defineNotifier, type AnyCallbackContext, type Notifier, type NotifierSpec } from "./sdk/notifier.ts";

@@ -21,6 +21,12 @@ export async function importPeer<Module>(packageName: string, load: () => Promis
   }
 }
 
+/** A connection's yes-or-no extra, which from a URI is text. Undefined if it is absent or something else. */
+export function flagOf(extra: unknown): boolean | undefined {
+  const text = String(extra).trim();
+  return /^(true|yes|1)$/i.test(text) || (/^(false|no|0)$/i.test(text) ? false : undefined);
+}
+
 const NETWORK_CAUSES: Record<string, string> = {
   ECONNREFUSED: "nothing is listening there",
   ECONNRESET: "the other side hung up",
@@ -37,7 +43,11 @@ function describe(error: unknown, depth = 0): string {
   const inner = error instanceof AggregateError ? (error.errors as unknown[]) : cause ? [cause] : [];
   const details = depth < 4 ? inner.map((one) => describe(one, depth + 1)) : [];
   const parts = [error.message, ...details.filter((detail) => !error.message.includes(detail))];
-  const text = parts.filter(Boolean).join(": ") || error.name;
+  // A key that was pasted where its path belongs is quoted as a missing file's name.
+  const text = (parts.filter(Boolean).join(": ") || error.name).replace(
+    /-----BEGIN[^]*/,
+    "(a key, not a path)",
+  );
   if (typeof code !== "string" || inner.length > 0) return text;
   if (NETWORK_CAUSES[code]) return `${NETWORK_CAUSES[code]} (${text})`;
   return text.includes(code) ? text : `${text} (${code})`;

@@ -24,7 +24,7 @@ const FIELD_NAMES = {
   password: ["password", "pass", "key"],
   host: ["host", "remote_host", "server"],
   port: ["port"],
-  schema: ["schema", "database"],
+  schema: ["schema", "database", "dbname"],
   extra: ["extra"],
 };
 

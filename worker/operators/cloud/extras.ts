@@ -1,5 +1,5 @@
 // A connection's extras as Airflow stores them. From a URI they are all text, and old ones are `extra__TYPE__NAME`.
-import type { Connection } from "../../index.ts";
+import { type Connection, flagOf } from "../../index.ts";
 
 /** A name with dots leads into nested objects. No error quotes a value, which may be a secret. */
 export interface Extras {
@@ -53,10 +53,7 @@ export function extrasOf({ extra }: Pick<Connection, "extra">): Extras {
       if (Number(value) >= 0) return Number(value);
       throw new Error(`the extra ${name} is not a number of 0 or more`);
     },
-    flag(name) {
-      const value = text(name);
-      return value === undefined ? undefined : !/^(false|0|no)$/i.test(value);
-    },
+    flag: (name) => flagOf(find(name)),
     refuse(...names) {
       const name = names.find((one) => find(one) !== undefined);
       if (name) throw new Error(`the extra ${name} is not supported`);

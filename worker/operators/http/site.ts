@@ -1,7 +1,7 @@
 // Reads an HTTP connection as Airflow does: its fields make the base address, and most of its extras are headers.
 import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
-import { type Connection, context } from "../../index.ts";
+import { type Connection, context, flagOf } from "../../index.ts";
 
 export interface Site {
   connId?: string;
@@ -39,7 +39,7 @@ function baseOf({ connType, host, schema, port }: Connection): URL {
 }
 
 function isOff(setting: unknown): boolean {
-  return setting === false || (typeof setting === "string" && setting.toLowerCase() === "false");
+  return flagOf(setting) === false;
 }
 
 export async function siteOf(connection: Connection): Promise<Site> {
@@ -76,7 +76,7 @@ export async function siteOf(connection: Connection): Promise<Site> {
     headers,
     tls: {
       rejectUnauthorized: !isOff(verify),
-      ...(typeof verify === "string" && !/^(true|false)$/i.test(verify) && { ca: await readFile(verify) }),
+      ...(typeof verify === "string" && flagOf(verify) === undefined && { ca: await readFile(verify) }),
       ...(certFile && keyFile && { cert: await readFile(certFile), key: await readFile(keyFile) }),
     },
     proxyEnv: proxies ? { http_proxy: http, https_proxy: https } : isOff(trust_env) ? {} : process.env,

@@ -1,13 +1,10 @@
 import { readFile } from "node:fs/promises";
 import type { SMTPTransportOptions } from "nodemailer";
-import { connectionError, context, type Connection } from "../../index.ts";
+import { connectionError, flagOf, context, type Connection } from "../../index.ts";
 import { compose } from "./message.ts";
 import type { MailHook } from "./types.ts";
 
 const TLS_PORT = 465;
-
-/** In a URI, an extra is text. */
-const isOn = (value: unknown): boolean => /^(true|yes|1)$/i.test(String(value));
 
 function authOf({ login, password, extra }: Connection): SMTPTransportOptions["auth"] {
   if (extra.auth_type !== "oauth2") return login && password ? { user: login, pass: password } : undefined;
@@ -19,7 +16,7 @@ function authOf({ login, password, extra }: Connection): SMTPTransportOptions["a
 async function transportOf(connection: Connection): Promise<SMTPTransportOptions> {
   const { host, port, extra } = connection;
   if (!host) throw new Error("it has no host.");
-  const [noSsl, noStartTls] = [isOn(extra.disable_ssl), isOn(extra.disable_tls)];
+  const [noSsl, noStartTls] = [flagOf(extra.disable_ssl) ?? false, flagOf(extra.disable_tls) ?? false];
   const secure = !noSsl && (noStartTls || (port ?? TLS_PORT) === TLS_PORT);
   const timeoutMs = Number(extra.timeout ?? 30) * 1000;
   return {

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { homedir, userInfo } from "node:os";
 import path from "node:path";
 import type { AnyAuthMethod, ConnectConfig, ServerHostKeyAlgorithm } from "ssh2";
-import type { Connection } from "../../index.ts";
+import { type Connection, flagOf } from "../../index.ts";
 import { hostName, keysIn, objectionTo, readKnownHosts, type TrustedKeys, typeOf } from "./host-keys.ts";
 
 const USUAL_KEYS = ["~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa"];
@@ -53,7 +53,7 @@ async function loginsOf(
       prompt: (_name, _instructions, _language, prompts, finish) => finish(prompts.map(() => password)),
     });
   }
-  if (logins.length > 0 || /^false$/i.test(String(extra.look_for_keys))) return logins;
+  if (logins.length > 0 || flagOf(extra.look_for_keys) === false) return logins;
   const usual = await Promise.all(
     USUAL_KEYS.map(inHome)
       .filter(existsSync)

@@ -86,9 +86,16 @@ export function filesOver(sftp: SFTPWrapper): Files {
       await promisify(sftp.ext_openssh_rename.bind(sftp))(from, to);
     } catch (error) {
       if (!/does not support/.test(String(error))) throw error;
-      // The protocol's own rename replaces nothing.
-      if (await stat(to)) await unlink(to);
-      await promisify(sftp.rename.bind(sftp))(from, to);
+      // The protocol's own rename replaces nothing, so the old file steps aside until the new one is in place.
+      const move = promisify(sftp.rename.bind(sftp));
+      if (!(await stat(to))) return move(from, to);
+      const aside = `${from}.old`;
+      await move(to, aside);
+      await move(from, to).catch(async (failure: unknown) => {
+        await move(aside, to);
+        throw failure;
+      });
+      await unlink(aside);
     }
   }
 
