@@ -8,6 +8,7 @@ export default defineConfig({
     ...base.test,
     include: ["{worker,web,dags,scripts}/**/*.integration.test.ts"],
     exclude: configDefaults.exclude,
+    globalSetup: ["db/test-support/global-setup.ts", "worker/test-support/programs.ts"],
     maxWorkers: 2,
     testTimeout: 180_000,
     hookTimeout: 900_000,

@@ -20,10 +20,19 @@ export async function fromConda(name: string, version: string): Promise<string> 
 }
 
 /** Returns `file`, such as /usr/sbin/sshd, once the Debian package has put it there. */
-export function fromDebian(name: string, file: string): string {
+function fromDebian(name: string, file: string): string {
   if (!existsSync(file)) tryInstalling(name, { apt: name, brew: name });
   if (!existsSync(file)) throw new Error(`${file} is missing. Install the package ${name}.`);
   return file;
+}
+
+export const mariadbProgram = () => fromDebian("mariadb-server", "/usr/sbin/mariadbd");
+export const sshdProgram = () => fromDebian("openssh-server", "/usr/sbin/sshd");
+
+/** Vitest's global set-up, since test files run side by side and apt installs one thing at a time. */
+export function setup(): void {
+  mariadbProgram();
+  sshdProgram();
 }
 
 /** The folder with the commands of an npm package. */

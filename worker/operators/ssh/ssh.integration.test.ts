@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually, useInstallation } from "../../test-support/installation.ts";
-import { freePort, fromDebian, type Server, startServer } from "../../test-support/programs.ts";
+import { freePort, sshdProgram, type Server, startServer } from "../../test-support/programs.ts";
 
 const millrace = useInstallation({ worker: false });
 const secretsEnvironment: Record<string, string> = {};
@@ -39,7 +39,7 @@ beforeAll(async () => {
     `AuthorizedKeysFile ${millrace.path("user.pub")}`,
   ];
   writeFileSync(millrace.path("sshd_config"), settings.join("\n"));
-  const program = fromDebian("openssh-server", "/usr/sbin/sshd");
+  const program = sshdProgram();
   sshd = await startServer(program, (port) => [
     "-De",
     "-p",

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import mysql from "mysql2/promise";
 import { afterAll } from "vitest";
 import { eventually, TestDatabase } from "../../../../db/test-support/database.ts";
-import { fromDebian, startServer } from "../../../test-support/programs.ts";
+import { mariadbProgram, startServer } from "../../../test-support/programs.ts";
 import { scratchFolder } from "../../../test-support/scratch-dags.ts";
 
 /** An empty database, and Airflow's fields for it. */
@@ -17,7 +17,7 @@ export async function startPostgres() {
 }
 
 export async function startMariadb(...settings: string[]) {
-  const program = fromDebian("mariadb-server", "/usr/sbin/mariadbd");
+  const program = mariadbProgram();
   const folder = scratchFolder();
   const socketPath = join(folder, "socket");
   const base = [
