@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Link } from "@/ui/link.tsx";
+import { usePlainLinks } from "@/ui/link.tsx";
 import { useStateName } from "@/ui/messages.ts";
 import { paths } from "@/ui/paths.ts";
 import { usePreferences } from "@/ui/preferences.tsx";
@@ -12,6 +12,7 @@ import classes from "./run-bars.module.css";
 export function RunBars({ dag: { dagId, runs } }: { dag: Dag }): ReactNode {
   const stateName = useStateName();
   const formatDuration = useFormatDuration();
+  const navigate = usePlainLinks();
   const { zone } = usePreferences();
   const longest = Math.max(0.001, ...runs.nodes.map((run) => run.duration ?? 0));
   return (
@@ -26,17 +27,18 @@ export function RunBars({ dag: { dagId, runs } }: { dag: Dag }): ReactNode {
           .join(" · ");
         return (
           // Out of the tab order: there are hundreds on a page, and the DAG's own page lists the same runs.
-          <Link
+          <a
             key={runId}
             href={paths.run({ dagId, runId })}
             tabIndex={-1}
+            onClick={navigate}
             aria-label={label}
             title={label}
             data-state={state}
             style={{ color: stateColor(state) }}
           >
             <span style={{ height: state === "queued" ? 6 : 4 + 18 * ((duration ?? longest) / longest) }} />
-          </Link>
+          </a>
         );
       })}
     </div>

@@ -71,6 +71,30 @@ test("the grid has tasks in running order, folds groups, and leads to the item t
   await lists(page.locator("tbody a"), ["checks.dates", "checks.totals"]);
 });
 
+test("a grid wider than the window keeps each cell under its run, by key and by scrolling", async () => {
+  await millrace.define(`dag("often", { maxActiveRuns: 50 }, () => { empty("only"); });`);
+  await millrace.rows(`select millrace.trigger_dag('often', run_id => 'r' || n,
+    logical_date => timestamptz '2020-01-01Z' + n * interval '1 day') from generate_series(1, 50) n`);
+  const page = await open("/dags/often", { viewport: { width: 600, height: 900 } });
+  const linkTo = (end: string) => page.getByRole("grid").locator(`a[href$="${end}"]`);
+  const middleOf = (end: string) =>
+    linkTo(end)
+      .boundingBox()
+      .then((box) => box.x + box.width / 2);
+  const isUnderItsRun = async (run: string) =>
+    expect(await middleOf(`/${run}/tasks/only`)).toBeCloseTo(await middleOf(`/${run}`), 0);
+
+  await isUnderItsRun("r50");
+  expect(await linkTo("/r1/tasks/only").count()).toBe(0);
+  await linkTo("/r50/tasks/only").focus();
+  await page.keyboard.press("Home");
+  await page.keyboard.press("ArrowRight");
+  expect(await page.locator(":focus").getAttribute("href")).toMatch("/r1/tasks/only");
+  await isUnderItsRun("r2");
+  await page.getByRole("grid").evaluate((grid) => (grid.scrollLeft = 700));
+  for (const run of ["r35", "r1"]) await isUnderItsRun(run);
+});
+
 test("a large grid and graph hold only what is in sight, reach the rest, and follow changes", async () => {
   const page = await open("/dags/wide");
   await page.getByRole("link", { name: /^long/ }).first().focus();

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useStateName } from "@/ui/messages.ts";
-import { type State, stateColor, stateIcons } from "@/ui/state.tsx";
+import { type State, stateIcons } from "@/ui/state.tsx";
 import { byUrgency } from "../task-tree/states.ts";
 import classes from "./grid.module.css";
 import { useT } from "./messages.ts";
@@ -18,7 +18,7 @@ export function Legend(): ReactNode {
     <ul className={classes.legend} aria-label={t("legend")}>
       {byUrgency.map((state) => (
         <li key={state}>
-          <span className={classes.square} data-state={state} style={{ color: stateColor(state) }}>
+          <span className={classes.square} data-state={state}>
             <Glyph state={state} />
           </span>
           {stateName(state)}

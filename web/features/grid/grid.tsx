@@ -1,21 +1,21 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { useRouter } from "next/navigation";
 import {
   type FocusEvent,
   type KeyboardEvent,
-  type MouseEvent,
   type ReactNode,
   useCallback,
   useLayoutEffect,
   useRef,
   useState,
 } from "react";
+import { usePlainLinks } from "@/ui/link.tsx";
 import type { OpenGroups } from "../task-tree/open-groups.tsx";
 import type { Item } from "../task-tree/tree.ts";
 import classes from "./grid.module.css";
 import { useT } from "./messages.ts";
 import type { Column } from "./query.ts";
 import { HeadRow, rowHeight, TaskRow } from "./rows.tsx";
+import { columnWidth, type Span, spanInSight } from "./span.ts";
 
 interface Props {
   rows: Item[];
@@ -27,10 +27,10 @@ interface Props {
 
 const clamp = (value: number, most: number): number => Math.max(0, Math.min(value, most));
 
-/** Only the rows in sight exist. It is one stop for Tab, and the arrow keys move from cell to cell. */
+/** Only the cells in sight exist. It is one stop for Tab, and the arrow keys move from cell to cell. */
 export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
   const t = useT();
-  const router = useRouter();
+  const navigate = usePlainLinks();
   const scroller = useRef<HTMLDivElement>(null);
   // Row 0 has the runs, and column 0 the names.
   const [cursor, setCursor] = useState({ row: 0, column: Infinity });
@@ -50,11 +50,18 @@ export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
     ),
   });
 
+  const [span, setSpan] = useState<Span>({ from: 0, to: 0 });
+  const look = useCallback(() => {
+    const next = spanInSight(scroller.current!);
+    setSpan((last) => (last.from === next.from && last.to === next.to ? last : next));
+  }, []);
+
   // The newest run is at the right, and stays in sight until the user scrolls away from it.
   const isAtEnd = useRef(true);
   useLayoutEffect(() => {
     if (isAtEnd.current) scroller.current!.scrollLeft = scroller.current!.scrollWidth;
-  }, [columns]);
+    look();
+  }, [columns, look, virtualizer.scrollRect?.width]);
 
   const isSteering = useRef(false);
   useLayoutEffect(() => {
@@ -80,18 +87,9 @@ export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
   }
 
   function follow({ target }: FocusEvent): void {
-    const line = target.closest("[role=row]");
-    if (!line) return;
-    const place = [...line.children].findIndex((cell) => cell.contains(target));
-    setCursor({ row: Number(line.ariaRowIndex) - 1, column: place });
-  }
-
-  /** One handler for thousands of plain links, which cost a fraction of the router's own. */
-  function navigate(event: MouseEvent): void {
-    const href = (event.target as Element).closest("a")?.getAttribute("href");
-    if (!href || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    event.preventDefault();
-    router.push(href);
+    const [line, cell] = [target.closest("[role=row]"), target.closest("[aria-colindex]")];
+    if (line && cell)
+      setCursor({ row: Number(line.ariaRowIndex) - 1, column: Number(cell.ariaColIndex) - 1 });
   }
 
   return (
@@ -100,6 +98,7 @@ export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
       role="grid"
       aria-label={t("grid")}
       aria-rowcount={rows.length + 1}
+      aria-colcount={columns.length + 1}
       tabIndex={-1}
       className={classes.grid}
       onKeyDown={steer}
@@ -107,10 +106,18 @@ export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
       onClick={navigate}
       onScroll={({ currentTarget: { scrollLeft, scrollWidth, clientWidth } }) => {
         isAtEnd.current = scrollLeft + clientWidth >= scrollWidth - 2;
+        look();
       }}
     >
       <HeadRow columns={columns} tabStop={row === 0 ? column : undefined} />
-      <div role="rowgroup" className={classes.body} style={{ height: rows.length * rowHeight }}>
+      <div
+        role="rowgroup"
+        className={classes.body}
+        style={{
+          height: rows.length * rowHeight,
+          width: `calc(var(--names) + ${columns.length * columnWidth}px + var(--end))`,
+        }}
+      >
         {virtualizer.getVirtualItems().map(({ index }) => {
           const item = rows[index]!;
           return (
@@ -119,6 +126,7 @@ export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
               item={item}
               position={index}
               columns={columns}
+              span={span}
               tabStop={row === index + 1 ? column : undefined}
               isOpen={isUnfolded || open.isOpen(item.id)}
               onToggle={open.toggle}

@@ -12,6 +12,7 @@ import { Glyph } from "./cell.tsx";
 import classes from "./grid.module.css";
 import { useT } from "./messages.ts";
 import type { Column } from "./query.ts";
+import { columnWidth, type Span } from "./span.ts";
 
 export const rowHeight = 24;
 const columnsPerDate = 5;
@@ -33,7 +34,7 @@ export function HeadRow({ columns, tabStop }: RowProps): ReactNode {
   const longest = Math.max(0, ...columns.map((run) => run.duration ?? 0));
   return (
     <div role="row" aria-rowindex={1} className={classes.head} data-empty={columns.length === 0 || undefined}>
-      <div role="columnheader" className={classes.name} tabIndex={tabIndexOf(0, tabStop)}>
+      <div role="columnheader" aria-colindex={1} className={classes.name} tabIndex={tabIndexOf(0, tabStop)}>
         <span>{t("task")}</span>
         {longest > 0 && <small aria-hidden>{formatDuration(longest)}</small>}
       </div>
@@ -52,7 +53,13 @@ export function HeadRow({ columns, tabStop }: RowProps): ReactNode {
           .filter(Boolean)
           .join("\n");
         return (
-          <div key={runId} role="columnheader" className={classes.run} data-new={isNewVersion || undefined}>
+          <div
+            key={runId}
+            role="columnheader"
+            aria-colindex={position + 2}
+            className={classes.run}
+            data-new={isNewVersion || undefined}
+          >
             <a
               href={paths.run(run)}
               title={label}
@@ -76,12 +83,13 @@ export function HeadRow({ columns, tabStop }: RowProps): ReactNode {
 interface TaskRowProps extends RowProps {
   item: Item;
   position: number;
+  span: Span;
   isOpen: boolean;
   onToggle: (groupId: string) => void;
 }
 
 export const TaskRow = memo(function TaskRow(props: TaskRowProps): ReactNode {
-  const { item, position, columns, tabStop, isOpen, onToggle } = props;
+  const { item, position, columns, span, tabStop, isOpen, onToggle } = props;
   const t = useT();
   const treeT = useTreeT();
   const inWords = useTallyInWords();
@@ -100,6 +108,9 @@ export const TaskRow = memo(function TaskRow(props: TaskRowProps): ReactNode {
     </>
   );
   const tabIndex = tabIndexOf(0, tabStop);
+  const drawn = [...columns.keys()].filter(
+    (column) => (column >= span.from && column < span.to) || column + 1 === tabStop,
+  );
   return (
     <div
       role="row"
@@ -109,6 +120,7 @@ export const TaskRow = memo(function TaskRow(props: TaskRowProps): ReactNode {
     >
       <div
         role="rowheader"
+        aria-colindex={1}
         className={classes.name}
         title={group?.tooltip ?? item.id}
         tabIndex={group ? undefined : tabIndex}
@@ -123,11 +135,19 @@ export const TaskRow = memo(function TaskRow(props: TaskRowProps): ReactNode {
           name
         )}
       </div>
-      {columns.map((run, column) => {
-        const tally = tallyOf(item, run.states);
+      {drawn.map((column, place) => {
+        const run = columns[column]!;
         const stop = tabIndexOf(column + 1, tabStop);
+        const skipped = column - (drawn[place - 1] ?? -1) - 1;
+        const tally = tallyOf(item, run.states);
         return (
-          <div key={run.runId} role="gridcell" tabIndex={tally ? undefined : stop}>
+          <div
+            key={run.runId}
+            role="gridcell"
+            aria-colindex={column + 2}
+            tabIndex={tally ? undefined : stop}
+            style={skipped > 0 ? { marginLeft: skipped * columnWidth } : undefined}
+          >
             {tally && (
               <a
                 href={pathOf(run, item, tally)}
@@ -136,7 +156,6 @@ export const TaskRow = memo(function TaskRow(props: TaskRowProps): ReactNode {
                 className={classes.square}
                 data-state={tally.state}
                 data-many={tally.counts ? true : undefined}
-                style={{ color: stateColor(tally.state) }}
               >
                 <Glyph state={tally.state} />
               </a>
