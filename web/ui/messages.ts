@@ -20,9 +20,9 @@ export const useT = defineMessages({
   justNow: ["just now", "たった今"],
   milliseconds: ["{n}ms", "{n}ミリ秒"],
   seconds: ["{n}s", "{n}秒"],
-  minutes: ["{n}m {rest}s", "{n}分{rest}秒"],
-  hours: ["{n}h {rest}m", "{n}時間{rest}分"],
-  days: ["{n}d {rest}h", "{n}日{rest}時間"],
+  minutes: ["{n}m{rest, select, 0 {} other { {rest}s}}", "{n}分{rest, select, 0 {} other {{rest}秒}}"],
+  hours: ["{n}h{rest, select, 0 {} other { {rest}m}}", "{n}時間{rest, select, 0 {} other {{rest}分}}"],
+  days: ["{n}d{rest, select, 0 {} other { {rest}h}}", "{n}日{rest, select, 0 {} other {{rest}時間}}"],
   errorTitle: [
     "{code, select, FORBIDDEN {You may not do this} NOT_FOUND {Not found} UNAVAILABLE {No answer from the server} BAD_USER_INPUT {That was not accepted} CONFLICT {That can’t be done now} other {Something went wrong}}",
     "{code, select, FORBIDDEN {この操作の権限がありません} NOT_FOUND {見つかりません} UNAVAILABLE {サーバーから応答がありません} BAD_USER_INPUT {入力を受け付けられません} CONFLICT {現在この操作はできません} other {エラーが発生しました}}",

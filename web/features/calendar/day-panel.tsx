@@ -70,11 +70,11 @@ export function DayPanel({
               ))}
               {unlisted > 0 && <Text c="dimmed">{t("more", { count: unlisted })}</Text>}
               {planned.map(({ logicalDate, runAt }) => (
-                <Group key={logicalDate} gap="xs" wrap="nowrap" c="dimmed">
+                <Group key={logicalDate} gap="0 8px" c="dimmed">
                   <span className="figures">{timeOf(logicalDate)}</span>
                   <CalendarClock size={14} />
                   {t("planned")}
-                  <Text ml="auto">
+                  <Text size="xs" w="100%">
                     {t("starts")} <RelativeTime value={runAt} />
                   </Text>
                 </Group>
