@@ -45,7 +45,7 @@ test("a pool is created, resized and deleted, and a new one never replaces anoth
   await button(page, "New pool").click();
   await field(page, "Name").fill("gpu");
   await field(page, "Name").press("Enter");
-  await page.getByText("There is a pool gpu already.").waitFor();
+  await page.getByText("The pool 'gpu' already exists").waitFor();
   await button(page, "Cancel").click();
   await button(page, "Edit gpu").click();
   await submit(page, { Slots: "0" });

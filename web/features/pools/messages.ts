@@ -19,7 +19,6 @@ export const useT = defineMessages({
     "Leave it empty for no limit. Shrinking a pool stops no running task.",
     "空欄にすると無制限です。減らしても、実行中のタスクは止まりません。",
   ],
-  exists: ["There is a pool {name} already.", "プール {name} はすでに存在します。"],
   warning: [
     "Tasks that name this pool will wait until it exists again.",
     "このプールを指定しているタスクは、プールが再作成されるまで待機します。",

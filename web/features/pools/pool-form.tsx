@@ -1,23 +1,16 @@
 import { Textarea, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { graphql } from "@/data/graphql.ts";
-import { ApiError, request } from "@/data/request.ts";
+import { request } from "@/data/request.ts";
 import { nameInput, useFields } from "../admin/fields.ts";
 import { FormDrawer, type FormProps } from "../admin/form-drawer.tsx";
 import { useAdminT } from "../admin/messages.ts";
 import { useT } from "./messages.ts";
 import type { Pool } from "./pools-page.tsx";
 
-const FindPool = graphql(`
-  query FindPool($name: String!) {
-    pool(name: $name) {
-      name
-    }
-  }
-`);
 const SetPool = graphql(`
-  mutation SetPool($name: String!, $slots: Int, $description: String) {
-    setPool(name: $name, slots: $slots, description: $description) {
+  mutation SetPool($name: String!, $slots: Int, $description: String, $mustExist: Boolean) {
+    setPool(name: $name, slots: $slots, description: $description, mustExist: $mustExist) {
       name
     }
   }
@@ -34,14 +27,11 @@ export function PoolForm({ row, ...drawer }: FormProps<Pool>): ReactNode {
   const name = row?.name ?? values.name.trim();
 
   async function save(): Promise<void> {
-    // setPool would resize the pool that has this name.
-    if (!row && (await request(FindPool, { name })).pool) {
-      throw new ApiError({ message: t("exists", { name }), extensions: { code: "CONFLICT" } });
-    }
     await request(SetPool, {
       name,
       slots: values.slots === "" ? null : Number(values.slots),
       description: changed.description,
+      mustExist: Boolean(row),
     });
   }
 
