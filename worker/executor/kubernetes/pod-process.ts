@@ -102,7 +102,8 @@ export class PodProcess implements RunnerChild {
       signal.throwIfAborted();
       const pod = await this.#look();
       if (pod !== "unknown" && (!pod || hasEnded(pod, MAIN_CONTAINER))) throw this.#lost(pod);
-      if (performance.now() > (this.#hasAnswered ? this.#grantedUntil : answerBy))
+      // The pod counts its grant from when it arrived, and then needs a moment to kill the task.
+      if (performance.now() > (this.#hasAnswered ? this.#grantedUntil + KILL_PATIENCE_MS : answerBy))
         throw new Error(`The worker could not stay in touch with the task's pod ${at.name}: ${problem}`);
       await sleep(RECONNECT_DELAY_MS, undefined, { signal });
     }
