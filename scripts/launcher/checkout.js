@@ -24,7 +24,8 @@ const SCRIPTS = {
       ...args,
     ]),
   screenshots: (args) => runWithChromium("scripts/screenshots/main.ts", args),
-  bench: (args) => runWithPostgres("scripts/bench/main.ts", args),
+  bench: (args) =>
+    (args.includes("--console") ? runWithChromium : runWithPostgres)("scripts/bench/main.ts", args),
   types: (args) => runWithPostgres("scripts/generate-types.ts", args),
   async build() {
     await build(compile);
