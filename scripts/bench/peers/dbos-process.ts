@@ -14,7 +14,7 @@ const [url, slots] = [process.argv[2], Number(process.argv[3])];
 
 const step = (): Promise<void> => DBOS.runStep(async () => undefined, { name: "nothing" });
 
-/** Does `count` jobs, `width` at a time. DBOS is slower when it is given thousands at once. */
+/** Does `count` jobs, `width` at a time. */
 async function inLanes(count: number, width: number, job: () => Promise<void>): Promise<void> {
   let started = 0;
   const lane = async (): Promise<void> => {
