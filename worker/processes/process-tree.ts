@@ -4,6 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 /** Set in a guarded child's environment, so that its descendants can be found after they have left its tree. */
 export const markerName = "MILLRACE_RUNNER";
 
+/** How a guarded child's watchdog begins, by which it is known among that child's processes. */
+export const watchdogWait = "read _ <&5";
+
 interface ProcessRow {
   pid: number;
   parent: number;
@@ -77,9 +80,11 @@ export function signalProcess(pid: number, signal: NodeJS.Signals): void {
 /**
  * Kills a group leader's group, its descendants and whatever carries its marker.
  * Each is stopped when found, so that none can fork or be orphaned out of sight before the kill.
+ * The watchdog stays awake and goes last, to finish the job if this process dies in between.
  */
 export function killTree(leader: number, marker: string): void {
   const found = new Set<number>();
+  const watchdogs = new Set<number>();
   const belongs = (row: ProcessRow): boolean =>
     row.group === leader || row.marker === marker || found.has(row.parent) || found.has(row.group);
   for (let known = -1; known < found.size;) {
@@ -87,8 +92,14 @@ export function killTree(leader: number, marker: string): void {
     for (const row of process.platform === "linux" ? listOnLinux() : listWithPs()) {
       if (row.pid === process.pid || found.has(row.pid) || !belongs(row)) continue;
       found.add(row.pid);
-      signalProcess(row.pid, "SIGSTOP");
+      const isWatchdog =
+        row.pid !== leader &&
+        row.group === leader &&
+        readProcFile(String(row.pid), "cmdline").includes(watchdogWait);
+      if (isWatchdog) watchdogs.add(row.pid);
+      else signalProcess(row.pid, "SIGSTOP");
     }
   }
-  for (const pid of found) signalProcess(pid, "SIGKILL");
+  for (const pid of found) if (!watchdogs.has(pid)) signalProcess(pid, "SIGKILL");
+  for (const pid of watchdogs) signalProcess(pid, "SIGKILL");
 }

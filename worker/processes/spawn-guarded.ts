@@ -5,7 +5,7 @@ import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ENTRY_NAMES } from "../secrets/environment.ts";
 import { fromChildFd, readMessages, toChildFd } from "./channel.ts";
-import { killTree, markerName } from "./process-tree.ts";
+import { killTree, markerName, watchdogWait } from "./process-tree.ts";
 
 export interface GuardedOptions {
   cwd: string;
@@ -30,7 +30,7 @@ export interface GuardedChild {
 // in the child it works while the child spins, and unlike a thread it costs almost no memory.
 // Should the reaper fail to start, the group is killed all the same.
 const script = `
-  (read _ <&5; kill -STOP $$; cd /; NODE_OPTIONS= "$0" "$1" $$; kill -KILL 0) 3<&- 4<&- >/dev/null 2>&1 &
+  (${watchdogWait}; kill -STOP $$; cd /; NODE_OPTIONS= "$0" "$1" $$; kill -KILL 0) 3<&- 4<&- >/dev/null 2>&1 &
   shift
   exec "$0" "$@" 2>&1 5<&-`;
 
