@@ -33,7 +33,8 @@ export class LocalContainer extends EventEmitter {
       ),
     );
     const child = spawn(program, args, { env: this.env, cwd: this.#pod.workingFolder, detached: true });
-    child.stdin.on("error", () => undefined);
+    // A command may come after the test has removed its folders.
+    for (const emitter of [child, child.stdin]) emitter.on("error", () => undefined);
     this.children.push(child);
     return child;
   }
@@ -68,7 +69,11 @@ export class LocalContainer extends EventEmitter {
 
   /** Whether one of its probes passes now. */
   async passes({ exec, httpGet }: any) {
-    if (exec) return (await once(this.exec(exec.command), "exit"))[0] === 0;
+    if (exec)
+      return once(this.exec(exec.command), "exit").then(
+        ([code]) => code === 0,
+        () => false,
+      );
     const port = this.spec.ports.find(({ name }: any) => name === httpGet.port).containerPort;
     return fetch(`http://127.0.0.1:${port}${httpGet.path}`).then(
       ({ ok }) => ok,
