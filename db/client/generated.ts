@@ -426,6 +426,10 @@ export interface Database {
     key: string | null;
     value: unknown;
   };
+  "millrace_engine.approval_requests": {
+    run_key: string;
+    task_key: number;
+  };
   "millrace_engine.asset_deliveries": {
     dag_key: number;
     uri: string;
@@ -510,6 +514,12 @@ export interface Database {
     filename: string;
     stored_at: Date;
   };
+  "millrace_engine.calendar_days": {
+    calendar_key: number;
+  };
+  "millrace_engine.calendars": {
+    calendar_key: Generated<number>;
+  };
   "millrace_engine.callback_log_chunks": {
     callback_key: string;
     try_number: number;
@@ -573,6 +583,7 @@ export interface Database {
     version_number: number;
     schedule: Generated<unknown>;
     run_timeout: Interval | null;
+    alarms: unknown;
     callbacks: Generated<string[]>;
     depends_on_past: Generated<boolean>;
     has_dated_tasks: Generated<boolean>;
@@ -631,6 +642,28 @@ export interface Database {
     dag_id: string | null;
     tag: string | null;
   };
+  "millrace_engine.holds": {
+    hold_key: Generated<string>;
+    dag_key: number;
+    task_key: number;
+    run_id: string | null;
+    action: "hold" | "skip" | "pass";
+    outcome:
+      | "none"
+      | "queued"
+      | "running"
+      | "deferred"
+      | "up_for_retry"
+      | "restarting"
+      | "success"
+      | "failed"
+      | "upstream_failed"
+      | "skipped"
+      | null;
+    username: string | null;
+    reason: string | null;
+    placed_at: Date;
+  };
   "millrace_engine.import_errors": {
     filename: string;
     message: string;
@@ -651,6 +684,10 @@ export interface Database {
   };
   "millrace_engine.job_names": {
     name: string;
+  };
+  "millrace_engine.late_alarms": {
+    dag_key: number;
+    run_key: string | null;
   };
   "millrace_engine.limits": {
     limit_key: Generated<number>;
@@ -718,7 +755,7 @@ export interface Database {
     logical_date: Date;
     last_logical_date: Date;
     interval_end: Date;
-    reason: "new" | "paused" | "rescheduled" | "outage";
+    reason: "new" | "paused" | "rescheduled" | "outage" | "overlap";
     passed_at: Date;
   };
   "millrace_engine.past_tries": {
@@ -751,6 +788,9 @@ export interface Database {
   "millrace_engine.plan_alarms": {
     due_at: Date;
   };
+  "millrace_engine.plan_changes": {
+    dag_key: number;
+  };
   "millrace_engine.planned_runs": {
     dag_key: number;
     logical_date: Date;
@@ -767,7 +807,7 @@ export interface Database {
     is_active: boolean;
     revision: Generated<number>;
     resumed_at: Date;
-    resume_reason: "new" | "paused" | "rescheduled" | "outage";
+    resume_reason: "new" | "paused" | "rescheduled" | "outage" | "overlap";
     covered_until: Date | null;
     passed_logical_date: Date | null;
     passed_until: Date | null;
@@ -830,6 +870,7 @@ export interface Database {
     conf: unknown;
     triggered_by: string | null;
     triggering_user: string | null;
+    concurrency_key: string | null;
     error: string | null;
     state_name: Generated<string>;
   };

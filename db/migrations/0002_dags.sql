@@ -75,7 +75,9 @@ create table dag_versions (
   -- What the scheduler plans from: the JSON of a ScheduleSpec (worker/sdk/schedule.ts).
   schedule jsonb not null default '{}',
   run_timeout interval,
-  -- The events that have a callback: success, failure.
+  -- When its runs count as late. Null when they never do.
+  alarms jsonb,
+  -- The events that have a callback: success, failure, late.
   callbacks text[] not null default '{}',
   -- Whether any task has dependsOnPast or waitForDownstream, a start or end date, or an sla.
   depends_on_past boolean not null default false,

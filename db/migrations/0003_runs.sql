@@ -31,6 +31,8 @@ create table runs (
   -- The door and the user, for a manual run.
   triggered_by text,
   triggering_user text,
+  -- The value that its DAG's limitPerKey counts it under.
+  concurrency_key text,
   -- Why it failed, when no task did: cancelled or timed out.
   error text,
   unique (dag_key, run_id),

@@ -1,4 +1,4 @@
-create type miss_reason as enum ('new', 'paused', 'rescheduled', 'outage');
+create type miss_reason as enum ('new', 'paused', 'rescheduled', 'outage', 'overlap');
 
 -- One row for each DAG that has a timetable. Whoever makes runs from the DAG's timetable holds this row's lock.
 -- Workers only read it.

@@ -27,6 +27,7 @@ insert into permissions values
   ('emit_asset_events', false, 'User', 'Emit asset events'),
   ('read_pools', false, 'Viewer', 'See pools and how full they are'),
   ('edit_pools', false, 'Op', 'Create, resize and delete pools'),
+  ('edit_calendars', false, 'Op', 'Create, change and delete business calendars'),
   ('read_variables', false, 'Op', 'See variables, without secret values'),
   ('edit_variables', false, 'Op', 'Set and delete variables'),
   ('read_connections', false, 'Op', 'See connections, without their secrets'),

@@ -7,9 +7,10 @@ language sql immutable as $$
   from (values
     ('dags dag_versions task_names runs waits plans planned_runs passed_over_runs schedule_faults', 'read_dags',
       'dag_key in (select granted_keys(''dag''))'),
-    ('backfill_orders asset_subscriptions', 'read_dags', 'dag_key in (select granted_keys(''dag''))'),
+    ('backfill_orders asset_subscriptions holds plan_changes late_alarms', 'read_dags',
+      'dag_key in (select granted_keys(''dag''))'),
     ('tasks edges callbacks', 'read_dags', 'version_key in (select granted_keys(''version''))'),
-    ('task_instances past_tries xcoms log_chunks log_parts rendered_fields sla_misses', 'read_dags',
+    ('task_instances past_tries xcoms log_chunks log_parts rendered_fields sla_misses approval_requests', 'read_dags',
       'task_key in (select granted_keys(''task''))'),
     ('notes', 'read_dags', 'exists (select from runs r where r.run_key = notes.run_key)'),
     ('callback_log_chunks', 'read_dags', 'callback_key in (select c.callback_key from callbacks c)'),
@@ -27,6 +28,7 @@ language sql immutable as $$
 
     ('limits ready attempts', 'read_pools', '(select may(''read_system''))'),
     ('processes drain_requests', 'read_system', null),
+    ('calendars calendar_days', 'read_dags', '(select caller_key()) is not null'),
     ('variables', 'read_variables', null),
     ('connections', 'read_connections', null),
     ('audit_events', 'read_audit_log', 'dag_id in (select g.dag_id from granted_dags(''read_audit_log'') g)'),

@@ -26,5 +26,7 @@ begin
   delete from notes where run_key = any (run_keys);
   delete from callbacks where run_key = any (run_keys);
   delete from sla_misses where run_key = any (run_keys);
+  delete from approval_requests where run_key = any (run_keys);
+  delete from late_alarms where run_key = any (run_keys);
   delete from runs where run_key = any (run_keys);
 end $$;
