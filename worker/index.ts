@@ -21,7 +21,16 @@ export type { Markup, TextPiece } from "./sdk/markup.ts";
 export { defineNotifier, type AnyCallbackContext, type Notifier, type NotifierSpec } from "./sdk/notifier.ts";
 export { defineOperator, type Operator, type OperatorSpec } from "./sdk/operator.ts";
 export type { OptionSpec } from "./sdk/option-specs.ts";
-export type { DagOptions, ExecutorConfig, GroupOptions, Span, TaskOptions } from "./sdk/options.ts";
+export type {
+  DagOptions,
+  ExecutorConfig,
+  GroupOptions,
+  KeyLimit,
+  Overlap,
+  RateLimit,
+  Span,
+  TaskOptions,
+} from "./sdk/options.ts";
 export { param, type Param, type ParamSchema } from "./sdk/params.ts";
 export { literal, variable, type Code, type Input, type Output, type Reference } from "./sdk/references.ts";
 export { allOf, anyOf, asset, assetsOrTime, dates } from "./sdk/schedule.ts";

@@ -1,5 +1,6 @@
 // A compiled DAG: plain JSON, and the same for the same source. Durations are milliseconds and times are ISO text.
 import type { CallbackEvent, MailEvent } from "./attempt.ts";
+import type { Overlap } from "./options.ts";
 import type { ScheduleSpec } from "./schedule.ts";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
@@ -52,6 +53,12 @@ export type Expansion =
   | { zip: Expansion[] }
   | { cross: Expansion[] };
 
+export interface GraphKeyLimit {
+  /** Starts with "params" or "item". */
+  path: string[];
+  max: number;
+}
+
 export interface GraphTask {
   taskId: string;
   position: number;
@@ -63,9 +70,14 @@ export interface GraphTask {
   queue: string;
   pool: string;
   poolSlots: number;
+  /** Taken together with `pool`. No name is there twice. */
+  otherPools: { name: string; slots: number }[];
+  rateLimit: { starts: number; perMs: number } | null;
+  limitPerKey: GraphKeyLimit | null;
   maxActiveTisPerDag: number | null;
   maxActiveTisPerDagrun: number | null;
   retries: number;
+  lostWorkerRetries: number;
   retryDelayMs: number;
   retryBackoff: boolean;
   maxRetryDelayMs: number | null;
@@ -114,6 +126,9 @@ export interface GraphGroup {
   parentId: string | null;
   isMapped: boolean;
   tooltip: string | null;
+  maxActiveTasks: number | null;
+  retries: number;
+  retryDelayMs: number;
 }
 
 export interface DagGraph {
@@ -122,6 +137,8 @@ export interface DagGraph {
   line: number | null;
   schedule: ScheduleSpec;
   maxActiveRuns: number;
+  limitPerKey: GraphKeyLimit | null;
+  overlap: Overlap;
   maxActiveTasks: number | null;
   runTimeoutMs: number | null;
   callbacks: CallbackEvent[];

@@ -19,11 +19,27 @@ export interface ExecutorConfig {
   podOverride?: { metadata?: Record<string, unknown>; spec?: Record<string, unknown> };
 }
 
+/** At most `max` at once for each value of `key`, across runs. */
+export interface KeyLimit<Key extends string = string> {
+  key: Key;
+  /** Default: 1. */
+  max?: number;
+}
+
+export interface RateLimit {
+  starts: number;
+  per: Span;
+}
+
+export type Overlap = "queue" | "skip" | "replace";
+
 /** What every task takes. Its own options come before its groups' and its DAG's `defaults`; null undoes a default. */
 export interface TaskOptions extends Docs {
   owner?: string;
   /** Tries after the first. Default: 0. */
   retries?: number;
+  /** Tries that may be lost with their worker before that counts against `retries`. Default: 0. */
+  lostWorkerRetries?: number;
   /** Default: 5 minutes. */
   retryDelay?: Span;
   retryExponentialBackoff?: boolean;
@@ -34,6 +50,12 @@ export interface TaskOptions extends Docs {
   triggerRule?: TriggerRule;
   pool?: string;
   poolSlots?: number;
+  /** Taken all or none, together with `pool`. A list takes `poolSlots` of each, and an object gives each one's slots. */
+  pools?: readonly string[] | Readonly<Record<string, number>> | null;
+  /** How often its instances may start, across all runs. */
+  rateLimit?: RateLimit | null;
+  /** The key is one of the DAG's params, a mapped task's item, or a field of either. */
+  limitPerKey?: KeyLimit<`params.${string}` | "item" | `item.${string}`> | null;
   priorityWeight?: number;
   /** Whose weights are added to this task's. Default: "downstream". */
   weightRule?: "downstream" | "upstream" | "absolute";
@@ -74,8 +96,12 @@ export interface TaskOptions extends Docs {
 }
 
 export interface DagOptions<Params = Record<string, unknown>> extends ScheduleOptions, Docs {
-  /** Default: 16. */
+  /** Default: 16, or 1 when `overlap` is "skip" or "replace" and there is no `limitPerKey`. */
   maxActiveRuns?: number;
+  /** How many runs may be active for each value of a param. */
+  limitPerKey?: KeyLimit<`params.${string}`>;
+  /** What becomes of a new run for which there is no room. Default: "queue". */
+  overlap?: Overlap;
   /** How many of its tasks may run at once. Default: no limit. */
   maxActiveTasks?: number;
   /** A run that takes longer fails. */
@@ -105,6 +131,12 @@ export interface GroupOptions {
   /** False leaves the ids inside as they are written. */
   prefixGroupId?: boolean;
   tooltip?: string;
+  /** How many of its tasks may run at once in one run. Default: no limit. */
+  maxActiveTasks?: number;
+  /** How often the whole group runs again after one of its tasks has failed. Default: 0. */
+  retries?: number;
+  /** Before the group runs again. Default: 5 minutes. */
+  retryDelay?: Span;
 }
 
 /** `over` laid on `under`. Undefined changes nothing, and params are merged by name. */

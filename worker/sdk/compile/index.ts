@@ -8,14 +8,13 @@ import { DagError, lineOf, trackTaskSites } from "../site.ts";
 import { blaming, blamingTask } from "./blame.ts";
 import { compileEdges } from "./edges.ts";
 import { scriptsOf } from "./inputs.ts";
+import { compileRunLimits } from "./limits.ts";
 import { checkId } from "./names.ts";
 import { sortTasks } from "./order.ts";
 import { compileParams } from "./params.ts";
 import { prioritiesOf } from "./priorities.ts";
 import { checkDagOptions, checkGroupOptions, checkTaskOptions } from "./schemas.ts";
-import { checkTask, compileTask, docsOf, millisecondsOf } from "./task.ts";
-
-const DEFAULT_MAX_ACTIVE_RUNS = 16;
+import { checkTask, compileTask, DEFAULT_RETRY_DELAY_MS, docsOf, millisecondsOf } from "./task.ts";
 
 trackTaskSites();
 
@@ -32,7 +31,15 @@ function compileGroup(group: GroupNode, dagId: string): GraphGroup {
   });
   checkDefaults(`group ${subject}`, group);
   const { id, parent, isMapped, options } = group;
-  return { groupId: id, parentId: parent?.id ?? null, isMapped, tooltip: options.tooltip ?? null };
+  return {
+    groupId: id,
+    parentId: parent?.id ?? null,
+    isMapped,
+    tooltip: options.tooltip ?? null,
+    maxActiveTasks: options.maxActiveTasks ?? null,
+    retries: options.retries ?? 0,
+    retryDelayMs: millisecondsOf(options.retryDelay) ?? DEFAULT_RETRY_DELAY_MS,
+  };
 }
 
 function checkMembers({ dagId, tasks, groups, uncalled }: DagDefinition): void {
@@ -97,7 +104,7 @@ export function compileDag(definition: DagDefinition): DagGraph {
     dagId,
     line: lineOf(site),
     schedule,
-    maxActiveRuns: options.maxActiveRuns ?? DEFAULT_MAX_ACTIVE_RUNS,
+    ...blaming(subject, site, () => compileRunLimits(options)),
     maxActiveTasks: options.maxActiveTasks ?? null,
     runTimeoutMs: millisecondsOf(options.runTimeout),
     callbacks: (["success", "failure"] as const).filter((event) => callbacksFor(event, options).length > 0),

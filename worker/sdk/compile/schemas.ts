@@ -6,7 +6,7 @@ import { encodeJson, formatPath, isPlainObject, preview, storableText } from "..
 import { hasTemplate, type OptionSpec } from "../option-specs.ts";
 import type { DagOptions, ExecutorConfig, GroupOptions, Span, TaskOptions } from "../options.ts";
 import type { ParamSchema } from "../params.ts";
-import { describeSource, mapLeaves, sourceOf } from "../references.ts";
+import { describeSource, mapLeaves, sourceOf, sourcesIn } from "../references.ts";
 import { nameFault, unknownOptionFault, type KnownOptions } from "./names.ts";
 
 export const LARGEST_INTEGER = 2 ** 31 - 1;
@@ -71,6 +71,43 @@ function isZero(value: unknown): boolean {
   return durationFault(value) === undefined && toMilliseconds(value as Span) === 0;
 }
 
+/** An option that is an object of fixed fields. */
+function fields(example: string, required: string[], shape: Record<string, z.ZodType>): z.ZodType {
+  return z.unknown().superRefine((value, issues) => {
+    const refuse = (message: string, ...path: string[]): void =>
+      issues.addIssue({ code: "custom", message, path });
+    if (!isPlainObject(value)) return refuse(`must be an object such as ${example}, not ${preview(value)}`);
+    const unknown = unknownOptionFault(value, { names: Object.keys(shape) });
+    if (unknown) return refuse(`is wrong: ${unknown}`);
+    for (const [field, schema] of Object.entries(shape)) {
+      const absence = required.includes(field) ? "is required" : undefined;
+      const fault = value[field] == null ? absence : schema.safeParse(value[field]).error?.issues[0]?.message;
+      if (fault) refuse(fault, field);
+    }
+  });
+}
+
+function keyLimit(pattern: RegExp, examples: string): z.ZodType {
+  const path = expecting(`a path such as ${examples}`);
+  return fields('{ key: "params.customer", max: 1 }', ["key"], {
+    key: z.string(path).regex(pattern, path).pipe(text),
+    max: integer(1),
+  });
+}
+
+const poolList = z.array(name);
+const poolSlots = z.record(
+  z.string(),
+  integer(1),
+  expecting("a list of names, or slots by name such as { db: 2 }"),
+);
+const pools = z.unknown().superRefine((value, issues) => {
+  const { error } = (Array.isArray(value) ? poolList : poolSlots).safeParse(value);
+  for (const { message, path } of error?.issues ?? []) issues.addIssue({ code: "custom", message, path });
+  const fault = isPlainObject(value) && Object.keys(value).map(nameFault).find(Boolean);
+  if (fault) issues.addIssue({ code: "custom", message: `has a name that ${fault}` });
+});
+
 const EXECUTOR_CONFIG_SHAPE = { image: name, resources: object, podOverride: object } satisfies Record<
   keyof ExecutorConfig,
   z.ZodType
@@ -96,6 +133,7 @@ const TASK_SHAPE = {
   ...docs,
   owner: name,
   retries: integer(0),
+  lostWorkerRetries: integer(0),
   retryDelay: duration,
   retryExponentialBackoff: flag,
   maxRetryDelay: duration,
@@ -103,6 +141,12 @@ const TASK_SHAPE = {
   triggerRule: oneOf(TRIGGER_RULES),
   pool: name,
   poolSlots: integer(1),
+  pools,
+  rateLimit: fields("{ starts: 10, per: { minutes: 1 } }", ["starts", "per"], {
+    starts: integer(1),
+    per: timeLimit,
+  }),
+  limitPerKey: keyLimit(/^(params\.[^.]+|item)(\.[^.]+)*$/, '"params.customer", "item" or "item.customer"'),
   priorityWeight: integer(-LARGEST_INTEGER),
   weightRule: oneOf(["downstream", "upstream", "absolute"]),
   queue: name,
@@ -142,6 +186,8 @@ const DAG_SHAPE = {
   catchup: readLater,
   logicalDate: readLater,
   maxActiveRuns: integer(1),
+  limitPerKey: keyLimit(/^params(\.[^.]+)+$/, '"params.customer"'),
+  overlap: oneOf(["queue", "skip", "replace"]),
   maxActiveTasks: integer(1),
   runTimeout: timeLimit,
   pausedOnCreation: flag,
@@ -158,10 +204,14 @@ const DAG_SHAPE = {
   onSlaMiss: callbacks,
 } satisfies Record<keyof DagOptions, z.ZodType>;
 
-const GROUP_SHAPE = { defaults: object, prefixGroupId: flag, tooltip: text } satisfies Record<
-  keyof GroupOptions,
-  z.ZodType
->;
+const GROUP_SHAPE = {
+  defaults: object,
+  prefixGroupId: flag,
+  tooltip: text,
+  maxActiveTasks: integer(1),
+  retries: integer(0),
+  retryDelay: duration,
+} satisfies Record<keyof GroupOptions, z.ZodType>;
 
 const PARAM_SHAPE = {
   default: readLater,
@@ -183,19 +233,23 @@ const PARAM_SHAPE = {
   description: text,
 } satisfies Record<keyof ParamSchema, z.ZodType>;
 
+const LIMITS = ["pools", "rateLimit", "limitPerKey"];
+
 function check(options: object, shape: Record<string, z.ZodType>, known: Partial<KnownOptions> = {}): void {
   const unknown = unknownOptionFault(options, { names: Object.keys(shape), ...known });
   if (unknown) throw new Error(unknown);
   for (const [option, value] of Object.entries(options) as [string, unknown][]) {
     if (value == null || !shape[option]) continue;
-    const source = sourceOf(value);
+    const source = sourceOf(value) ?? (LIMITS.includes(option) ? sourcesIn(value)[0] : undefined);
     if (source) {
       throw new Error(
         `${option} is fixed when the DAG loads, so it can't be ${describeSource(source)}. Write the value itself.`,
       );
     }
     const issue = shape[option].safeParse(value).error?.issues[0];
-    if (issue) throw new Error(`${option}${formatPath(issue.path as (string | number)[])} ${issue.message}.`);
+    if (!issue) continue;
+    const sentence = issue.message.replace(/(?<![.?])$/, ".");
+    throw new Error(`${option}${formatPath(issue.path as (string | number)[])} ${sentence}`);
   }
 }
 
@@ -223,6 +277,11 @@ export function checkGroupOptions(options: GroupOptions): void {
   check(options, GROUP_SHAPE, {
     misplaced: { names: TASK_NAMES, advice: "It is a task's option: put it in defaults." },
   });
+  if (options.retryDelay != null && options.retries == null) {
+    throw new Error(
+      "its retryDelay would do nothing without the group's retries. For its tasks, put it in defaults.",
+    );
+  }
 }
 
 export function checkParamSchema(schema: ParamSchema): void {

@@ -7,11 +7,12 @@ import type { Span, TaskOptions } from "../options.ts";
 import { readMoment, refuseCurrentTime } from "../schedule/moments.ts";
 import { CALLBACK_EVENTS, callbacksFor, mailEventsOf, settingsOf } from "../settings.ts";
 import { checkInputs, compileExpansion, inputIdsOf } from "./inputs.ts";
+import { compileTaskLimits } from "./limits.ts";
 import { checkId } from "./names.ts";
 import { checkTaskParams } from "./params.ts";
 import { checkTaskOptions } from "./schemas.ts";
 
-const DEFAULT_RETRY_DELAY_MS = 5 * 60_000;
+export const DEFAULT_RETRY_DELAY_MS = 5 * 60_000;
 
 export function millisecondsOf(span: Span | null | undefined): number | null {
   return span == null ? null : toMilliseconds(span);
@@ -99,11 +100,11 @@ export function compileTask(task: TaskNode, placement: Placement, zone: string):
     // As in Airflow, one whose success must set something off takes the ordinary way.
     isEmpty: task.behaviour.flow === "empty" && !settings.outlets?.length && !callbacks.includes("success"),
     queue: settings.queue ?? "default",
-    pool: settings.pool ?? "default_pool",
-    poolSlots: settings.poolSlots ?? 1,
+    ...compileTaskLimits(task, settings),
     maxActiveTisPerDag: settings.maxActiveTisPerDag ?? null,
     maxActiveTisPerDagrun: settings.maxActiveTisPerDagrun ?? null,
     retries: settings.retries ?? 0,
+    lostWorkerRetries: settings.lostWorkerRetries ?? 0,
     retryDelayMs: millisecondsOf(settings.retryDelay) ?? DEFAULT_RETRY_DELAY_MS,
     retryBackoff: settings.retryExponentialBackoff ?? false,
     maxRetryDelayMs: millisecondsOf(settings.maxRetryDelay),
