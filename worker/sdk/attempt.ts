@@ -50,6 +50,8 @@ export interface Deferral {
   watch?: Watch;
   /** JSON text. */
   state?: string;
+  /** `state` is then an ApprovalRequest (approval.ts), and the engine ends the task itself. */
+  isApproval?: boolean;
   /** Set when the operator has an `onKill`: a clear that overtakes this deferral has erased the engine's own copy. */
   firstStartedAt?: string;
 }
@@ -127,7 +129,7 @@ export interface Host {
   keepRendered(fields: Record<string, unknown>): void;
 }
 
-export type CallbackEvent = "success" | "failure" | "retry" | "skip" | "sla_miss";
+export type CallbackEvent = "success" | "failure" | "retry" | "skip" | "sla_miss" | "late" | "approval";
 
 /** The mail that a task's `email` asks for. It is queued apart from the callbacks, so neither repeats the other. */
 export type MailEvent = "failure_email" | "retry_email";
@@ -140,7 +142,7 @@ export interface CallbackBrief extends RunBrief {
   tryNumber: number;
   state: string | null;
   error: string | null;
-  /** For a kill: those of the try that had deferred. */
+  /** For a kill: those of the try that had deferred. For an approval, `savedState` is the request. */
   savedState?: unknown;
   firstStartedAt?: string | null;
 }

@@ -10,9 +10,14 @@ const CALLBACK_OPTIONS = {
   retry: "onRetry",
   skip: "onSkipped",
   sla_miss: "onSlaMiss",
-} as const satisfies Record<CallbackEvent, keyof TaskOptions>;
+  late: "onLate",
+  approval: "onRequest",
+} as const satisfies Record<CallbackEvent, string>;
 
-export const CALLBACK_EVENTS = Object.keys(CALLBACK_OPTIONS) as CallbackEvent[];
+type Callback = (context: CallbackContext) => unknown;
+
+/** Those that every task can have. */
+export const CALLBACK_EVENTS: CallbackEvent[] = ["success", "failure", "retry", "skip", "sla_miss"];
 
 export function ownerOf({ options }: DagDefinition): string {
   return options.owner ?? options.defaults?.owner ?? "millrace";
@@ -33,11 +38,10 @@ export function operatorOptionsOf({ behaviour, options }: TaskNode): Values {
   );
 }
 
-export function callbacksFor(
-  event: CallbackEvent,
-  options: object,
-): ((context: CallbackContext) => unknown)[] {
-  return [(options as TaskOptions)[CALLBACK_OPTIONS[event]] ?? []].flat();
+export function callbacksFor(event: CallbackEvent, options: object): Callback[] {
+  return [
+    (options as Record<string, Callback | Callback[] | undefined>)[CALLBACK_OPTIONS[event]] ?? [],
+  ].flat();
 }
 
 export function mailEventsOf({ email, emailOnFailure, emailOnRetry }: TaskOptions): MailEvent[] {
