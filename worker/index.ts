@@ -16,6 +16,7 @@ export type { Json, TriggerRule } from "./sdk/graph.ts";
 export { group, type Group } from "./sdk/group.ts";
 export type { Task, TeardownOptions } from "./sdk/handle.ts";
 export { connectionError, flagOf, importPeer } from "./sdk/integration.ts";
+export type { Deadline, LateOptions, SlowOptions } from "./sdk/lateness.ts";
 export { cross, zip, type Combination, type Item, type Mappable } from "./sdk/mapping.ts";
 export type { Markup, TextPiece } from "./sdk/markup.ts";
 export { defineNotifier, type AnyCallbackContext, type Notifier, type NotifierSpec } from "./sdk/notifier.ts";

@@ -1,5 +1,6 @@
 // A compiled DAG: plain JSON, and the same for the same source. Durations are milliseconds and times are ISO text.
 import type { CallbackEvent, MailEvent } from "./attempt.ts";
+import type { Alarms } from "./lateness.ts";
 import type { Overlap } from "./options.ts";
 import type { ScheduleSpec } from "./schedule.ts";
 
@@ -141,6 +142,7 @@ export interface DagGraph {
   overlap: Overlap;
   maxActiveTasks: number | null;
   runTimeoutMs: number | null;
+  alarms: Alarms | null;
   callbacks: CallbackEvent[];
   dependsOnPast: boolean;
   hasDatedTasks: boolean;

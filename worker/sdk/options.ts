@@ -1,6 +1,7 @@
 import type { Duration, DurationLikeObject } from "luxon";
 import type { CallbackContext, DagCallbackContext } from "./context.ts";
 import type { Docs, TriggerRule } from "./graph.ts";
+import type { LateOptions } from "./lateness.ts";
 import type { Asset, Moment, ScheduleOptions } from "./schedule.ts";
 
 /** Such as `{ minutes: 5 }`. A bare number is refused, since its unit would be a guess. */
@@ -106,6 +107,8 @@ export interface DagOptions<Params = Record<string, unknown>> extends ScheduleOp
   maxActiveTasks?: number;
   /** A run that takes longer fails. */
   runTimeout?: Span;
+  /** When a run counts as late. That raises an alarm, and stops nothing. */
+  late?: LateOptions;
   pausedOnCreation?: boolean;
   /** Default values, or `param()` schemas. A run's conf overrides them. */
   params?: Params;
@@ -121,6 +124,8 @@ export interface DagOptions<Params = Record<string, unknown>> extends ScheduleOp
   userDefinedFilters?: Record<string, (...args: never[]) => unknown>;
   onSuccess?: Callbacks<DagCallbackContext>;
   onFailure?: Callbacks<DagCallbackContext>;
+  /** Called for each alarm that `late` raises. */
+  onLate?: Callbacks<DagCallbackContext>;
   /** For tasks that have an `sla` and no `onSlaMiss` of their own. */
   onSlaMiss?: Callbacks<CallbackContext>;
 }

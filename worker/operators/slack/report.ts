@@ -8,6 +8,8 @@ const OUTCOMES: Record<string, [color: string, phrase: string]> = {
   retry: [AMBER, "failed, and will be tried again"],
   skip: [GREY, "was skipped"],
   sla_miss: [AMBER, "missed its SLA"],
+  late: [AMBER, "is late"],
+  approval: [AMBER, "waits for approval"],
 };
 /** Slack refuses a section of over 3,000 characters. */
 const LONGEST_TEXT = 2900;

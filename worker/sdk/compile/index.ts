@@ -1,7 +1,8 @@
 // Checks a recorded DAG and turns it into the graph that is stored. Only the loader imports this.
 import type { DagDefinition, GroupNode } from "../definition.ts";
 import type { DagGraph, GraphEdge, GraphGroup, GraphTask } from "../graph.ts";
-import type { TaskOptions } from "../options.ts";
+import { compileAlarms, type Alarms } from "../lateness.ts";
+import type { DagOptions, TaskOptions } from "../options.ts";
 import { compileSchedule } from "../schedule/compile.ts";
 import { callbacksFor, ownerOf } from "../settings.ts";
 import { DagError, lineOf, trackTaskSites } from "../site.ts";
@@ -84,6 +85,14 @@ function compileTasks(definition: DagDefinition, zone: string): { tasks: GraphTa
   return { tasks, edges };
 }
 
+function alarmsOf(options: DagOptions): Alarms | null {
+  const alarms = compileAlarms(options.late);
+  if (alarms || callbacksFor("late", options).length === 0) return alarms;
+  throw new Error(
+    'its onLate would never be called. Say when a run is late, as in late: { endBy: "09:00" }.',
+  );
+}
+
 /** Throws a `DagError`, whose stack starts at the author's line, for the first fault. */
 export function compileDag(definition: DagDefinition): DagGraph {
   const { dagId, options, site } = definition;
@@ -107,7 +116,10 @@ export function compileDag(definition: DagDefinition): DagGraph {
     ...blaming(subject, site, () => compileRunLimits(options)),
     maxActiveTasks: options.maxActiveTasks ?? null,
     runTimeoutMs: millisecondsOf(options.runTimeout),
-    callbacks: (["success", "failure"] as const).filter((event) => callbacksFor(event, options).length > 0),
+    alarms: blaming(subject, site, () => alarmsOf(options)),
+    callbacks: (["success", "failure", "late"] as const).filter(
+      (event) => callbacksFor(event, options).length > 0,
+    ),
     dependsOnPast: tasks.some((task) => task.dependsOnPast),
     hasDatedTasks: tasks.some((task) => task.startDate !== null || task.endDate !== null),
     hasSlas: tasks.some((task) => task.slaMs !== null),

@@ -90,6 +90,16 @@ test.each<[string, object]>([
   expect(() => graphOf(() => empty("t"), options)).toThrow(message);
 });
 
+test("late reaches the graph with its callback, which needs it", () => {
+  const onLate = () => 1;
+  expect(graphOf(() => empty("t"), { late: { endBy: { hours: 1 } }, onLate })).toMatchObject({
+    alarms: { endBy: { afterMs: 3_600_000 } },
+    callbacks: ["late"],
+  });
+  expect(() => graphOf(() => empty("t"), { onLate })).toThrow("onLate would never be called");
+  expect(() => graphOf(() => empty("t"), { late: { endBy: "25:00" } })).toThrow('DAG "demo": late.endBy');
+});
+
 test("a group's retryDelay needs its retries", () => {
   expect(() => graphOf(() => group("g", () => void empty("t"), { retryDelay: { minutes: 1 } }))).toThrow(
     "would do nothing without the group's retries",

@@ -63,7 +63,7 @@ const callbacks = z.union([action, z.array(action)], expecting("a function or a 
 const addresses = z.string().regex(/\S@\S|\{\{/, expecting("a mail address or a template"));
 const docs = { docMd: text, doc: text, docJson: text, docYaml: text };
 const outlet = z.object({ kind: z.literal("asset"), uri: z.string() });
-/** The schedule's own code reads these. */
+/** Code of their own checks these. */
 const readLater = z.unknown();
 const paramType = oneOf(["string", "number", "integer", "boolean", "array", "object", "null"]);
 
@@ -190,6 +190,8 @@ const DAG_SHAPE = {
   overlap: oneOf(["queue", "skip", "replace"]),
   maxActiveTasks: integer(1),
   runTimeout: timeLimit,
+  late: readLater,
+  onLate: callbacks,
   pausedOnCreation: flag,
   params: object,
   defaults: object,
