@@ -142,6 +142,8 @@ export interface Database {
     run_number: string | null;
     triggered_by: string | null;
     triggering_user: string | null;
+    expected_end: Date | null;
+    concurrency_key: string | null;
   };
   "millrace.dag_sources": {
     dag_id: string | null;
@@ -213,6 +215,20 @@ export interface Database {
     stack_trace: string | null;
     reported_at: Date | null;
     import_error_id: string | null;
+  };
+  "millrace.late_runs": {
+    dag_id: string | null;
+    run_id: string | null;
+    kind: string | null;
+    deadline: Date | null;
+    raised_at: Date | null;
+    message: string | null;
+    is_open: boolean | null;
+    closed_at: Date | null;
+    outcome: string | null;
+    logical_date: Date | null;
+    due_at: Date | null;
+    has_run: boolean | null;
   };
   "millrace.missed_intervals": {
     dag_id: string | null;
@@ -530,7 +546,7 @@ export interface Database {
   };
   "millrace_engine.callbacks": {
     callback_key: Generated<string>;
-    run_key: string;
+    run_key: string | null;
     task_key: number | null;
     map_index: number;
     try_number: number;
@@ -545,6 +561,7 @@ export interface Database {
     error: string | null;
     queued_at: Date;
     ended_at: Date | null;
+    alarm_key: string | null;
   };
   "millrace_engine.cleaned_intervals": {
     dag_key: number;
@@ -686,8 +703,22 @@ export interface Database {
     name: string;
   };
   "millrace_engine.late_alarms": {
+    alarm_key: Generated<string>;
     dag_key: number;
     run_key: string | null;
+    run_id: string;
+    logical_date: Date;
+    interval_end: Date | null;
+    due_at: Date;
+    kind: "not_started" | "not_ended" | "slow";
+    deadline: Date;
+    raised_at: Date;
+    message: string;
+    closed_at: Date | null;
+    outcome: "started" | "ended" | "dropped" | null;
+  };
+  "millrace_engine.late_progress": {
+    checked_until: Date | null;
   };
   "millrace_engine.limits": {
     limit_key: Generated<number>;
@@ -1128,6 +1159,7 @@ export interface Functions {
     };
     returns: unknown;
   };
+  check_lateness: { args: Record<string, never>; returns: string[] };
   check_slas: {
     args: {
       payload: string | null;
@@ -1931,6 +1963,15 @@ export interface Functions {
     };
     returns: unknown;
   };
+  usual_duration: {
+    args: {
+      dag_key: number | null;
+      logical_date: Date | string | null;
+      run_key: string | null;
+      fewest: number | null;
+    };
+    returns: Interval;
+  };
   wake_tasks: {
     args: {
       payload: string | null;
@@ -1955,6 +1996,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   cancel_backfill: ["millrace", "value"],
   cancel_run: ["millrace", "value"],
   catch_up: ["millrace_engine", "value"],
+  check_lateness: ["millrace_engine", "value"],
   check_slas: ["millrace_engine", "value"],
   claim_log_parts: ["millrace_engine", "rows"],
   claim_plans: ["millrace_engine", "rows"],
@@ -2052,6 +2094,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   unpause_dag: ["millrace", "value"],
   unresolved_runs: ["millrace_engine", "rows"],
   update_user: ["millrace", "value"],
+  usual_duration: ["millrace_engine", "value"],
   wake_tasks: ["millrace_engine", "value"],
   wake_watchers: ["millrace_engine", "value"],
 };

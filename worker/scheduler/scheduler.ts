@@ -14,6 +14,7 @@ import { openVault, type Vault, type VaultOptions } from "../secrets/vault.ts";
 import { archiveLogs } from "./archive/archiver.ts";
 import { callbackJobs } from "./callbacks.ts";
 import { startJobRunner } from "./job-runner.ts";
+import { checkLateness } from "./lateness.ts";
 import { tallyMetrics } from "./metrics/tally.ts";
 import { planJobs } from "./plan/jobs.ts";
 import { repeat } from "./repeat.ts";
@@ -80,6 +81,7 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
   ].map((pool) => startJobRunner({ url, db, log, lease, ...pool }));
   const chores = [
     repeat("Counting metrics", choreMs, () => tallyMetrics(db, options), { log, signal }),
+    repeat("Checking for late runs", choreMs, () => checkLateness(db), { log, signal }),
     repeat("Archiving logs", choreMs, () => archiveLogs(db, options, signal), { log, signal }),
   ];
   let loader: Awaited<ReturnType<typeof startLoader>> | undefined;

@@ -48,5 +48,8 @@ language sql stable as $$
   from callbacks c join dag_versions v using (version_key)
   where c.state = 'failed' and c.ended_at > since and c.ended_at <= until
   union all
+  select 'late_alarms.raised', a.dag_key, jsonb_build_object('kind', a.kind), 1
+  from late_alarms a where a.raised_at > since and a.raised_at <= until
+  union all
   select 'scheduler_heartbeat', null, '{}', 1
 $$;

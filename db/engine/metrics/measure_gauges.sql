@@ -24,6 +24,9 @@ begin
     )
     from dags d, unnest('{queued,running}'::run_state[]) s (state) where not d.is_removed
     union all
+    select 'late_alarms.open', a.dag_key, jsonb_build_object('kind', a.kind), count(*)
+    from late_alarms a where a.closed_at is null group by a.dag_key, a.kind
+    union all
     select m.name, null, jsonb_build_object('pool_name', p.name), m.value
     from millrace.pools p, lateral (values
       ('pool.open_slots', p.open_slots), ('pool.running_slots', p.running_slots), ('pool.queued_slots', p.queued_slots)

@@ -12,6 +12,7 @@ language sql immutable as $$
     ('operator_successes', 'counter', 'read_dags', 'operator_successes operator_successes_{operator}', 'Tries that succeeded, by operator'),
     ('operator_failures', 'counter', 'read_dags', 'operator_failures operator_failures_{operator}', 'Tries that failed, by operator'),
     ('dag.callback_exceptions', 'counter', 'read_dags', null, 'Callbacks that gave up'),
+    ('late_alarms.raised', 'counter', 'read_dags', 'late_alarms.raised late_alarms.raised.{dag_id}.{kind}', 'Alarms that were raised for late runs'),
     ('scheduler_heartbeat', 'counter', 'read_system', null, 'Rises while any scheduler runs'),
 
     ('task.duration', 'timer', 'read_dags', 'task.duration dag.{dag_id}.{task_id}.duration', 'From the start of a try to its end'),
@@ -24,6 +25,7 @@ language sql immutable as $$
     ('ti.deferred', 'gauge', 'read_dags', 'ti.deferred ti.deferred.{queue}.{dag_id}.{task_id}', 'Task instances that are deferred'),
     ('scheduler.dagruns.running', 'gauge', 'read_dags', null, 'Runs that are running'),
     ('scheduler.dagruns.queued', 'gauge', 'read_dags', null, 'Runs that wait to start'),
+    ('late_alarms.open', 'gauge', 'read_dags', 'late_alarms.open late_alarms.open.{dag_id}.{kind}', 'Alarms whose runs are still late'),
     ('dagbag_size', 'gauge', 'read_dags', null, 'DAGs that a file defines'),
     ('dag_processing.import_errors', 'gauge', 'read_dags', null, 'DAG files that fail to load'),
     ('pool.open_slots', 'gauge', 'read_pools', 'pool.open_slots.{pool_name}', 'Free slots of a pool that has a size'),
