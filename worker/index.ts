@@ -6,6 +6,7 @@ export { branchDateTime, branchDayOfWeek, empty, latestOnly } from "./operators/
 export type { BranchDateTimeOptions, BranchDayOfWeekOptions } from "./operators/flow/index.ts";
 export { fileSensor, type FileSensorOptions } from "./operators/sensors/file.ts";
 export { dateTimeSensor, timeDeltaSensor, timeSensor, waitSensor } from "./operators/sensors/time.ts";
+export { approval, type ApprovalContext, type ApprovalOptions, type Decision } from "./sdk/approval.ts";
 export { context, type CallbackContext, type Context, type DagCallbackContext } from "./sdk/context.ts";
 export { dag, type DagTools } from "./sdk/dag.ts";
 export type { DagDefinition } from "./sdk/definition.ts";

@@ -6,6 +6,28 @@ type Interval = Partial<
 >;
 
 export interface Database {
+  "millrace.approvals": {
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    map_index: number | null;
+    try_number: number | null;
+    state: string | null;
+    role: string | null;
+    subject: string | null;
+    body: string | null;
+    form: unknown;
+    requested_at: Date | null;
+    deadline: Date | null;
+    decided_at: Date | null;
+    decided_by: string | null;
+    answers: unknown;
+    comment: string | null;
+    may_decide: boolean | null;
+    on_reject: string | null;
+    on_deadline: string | null;
+    problem: string | null;
+  };
   "millrace.asset_events": {
     event_id: string | null;
     uri: string | null;
@@ -445,6 +467,22 @@ export interface Database {
   "millrace_engine.approval_requests": {
     run_key: string;
     task_key: number;
+    map_index: number;
+    try_number: number;
+    state: Generated<string>;
+    role: string;
+    barred_user: string | null;
+    subject: string;
+    body: string | null;
+    form: unknown;
+    on_reject: string;
+    on_deadline: string;
+    requested_at: Date;
+    deadline: Date | null;
+    decided_at: Date | null;
+    decided_by: string | null;
+    answers: unknown;
+    comment: string | null;
   };
   "millrace_engine.asset_deliveries": {
     dag_key: number;
@@ -1070,6 +1108,7 @@ export interface Database {
     watched_run_id: string | null;
     watched_logical_date: Date | null;
     watch: unknown;
+    is_approval: Generated<boolean>;
   };
   "millrace_engine.xcoms": {
     run_key: string;
@@ -1091,6 +1130,35 @@ export interface Functions {
       map_index?: number | null;
     };
     returns: string;
+  };
+  approval_obstacle: {
+    args: {
+      role: string | null;
+      barred_user: string | null;
+    };
+    returns: {
+      detail: string | null;
+      remedy: string | null;
+    }[];
+  };
+  approval_refusal: {
+    args: {
+      role: string | null;
+      barred_user: string | null;
+    };
+    returns: string;
+  };
+  approve: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      answers?: string | null;
+      comment?: string | null;
+      map_index?: number | null;
+      try_number?: number | null;
+    };
+    returns: unknown;
   };
   backfill: {
     args: {
@@ -1574,6 +1642,18 @@ export interface Functions {
     };
     returns: unknown;
   };
+  pending_approval: {
+    args: {
+      run_key: string | null;
+      task_key: number | null;
+      map_index: number | null;
+    };
+    returns: {
+      role: string | null;
+      subject: string | null;
+      deadline: Date | null;
+    }[];
+  };
   publish_dag: {
     args: {
       filename: string | null;
@@ -1665,6 +1745,17 @@ export interface Functions {
       executors?: string[] | null;
     };
     returns: number;
+  };
+  reject: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      comment?: string | null;
+      map_index?: number | null;
+      try_number?: number | null;
+    };
+    returns: unknown;
   };
   renew_lease: {
     args: {
@@ -1984,10 +2075,14 @@ export interface Functions {
     };
     returns: unknown;
   };
+  withdraw_approval: { args: Record<string, never>; returns: string };
 }
 
 export const functionShapes: Record<keyof Functions, [schema: string, shape: "value" | "row" | "rows"]> = {
   answer_question: ["millrace_engine", "value"],
+  approval_obstacle: ["millrace_engine", "rows"],
+  approval_refusal: ["millrace_engine", "value"],
+  approve: ["millrace", "value"],
   backfill: ["millrace", "value"],
   backfill_to_plan: ["millrace_engine", "rows"],
   begin_callback: ["millrace_engine", "rows"],
@@ -2048,6 +2143,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   param_fault: ["millrace_engine", "value"],
   pause_backfill: ["millrace", "value"],
   pause_dag: ["millrace", "value"],
+  pending_approval: ["millrace_engine", "rows"],
   publish_dag: ["millrace_engine", "value"],
   publish_files: ["millrace_engine", "value"],
   read_date: ["millrace", "value"],
@@ -2057,6 +2153,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   recall_folder: ["millrace_engine", "rows"],
   reconcile_worker: ["millrace_engine", "row"],
   register_process: ["millrace_engine", "value"],
+  reject: ["millrace", "value"],
   renew_lease: ["millrace_engine", "row"],
   request_dags: ["millrace_engine", "value"],
   reveal: ["millrace_engine", "rows"],
@@ -2097,4 +2194,5 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   usual_duration: ["millrace_engine", "value"],
   wake_tasks: ["millrace_engine", "value"],
   wake_watchers: ["millrace_engine", "value"],
+  withdraw_approval: ["millrace_engine", "value"],
 };

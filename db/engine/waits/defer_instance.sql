@@ -6,6 +6,7 @@ returns job[]
 language plpgsql as $$
 declare
   watch jsonb := deferral -> 'watch';
+  is_approval boolean := deferral ->> 'isApproval' is not distinct from 'true';
   due timestamptz;
   jobs job[] := '{}';
 begin
@@ -14,19 +15,24 @@ begin
   returning least(
     moment + make_interval(secs => (deferral ->> 'afterMs')::float8 / 1000),
     (deferral ->> 'until')::timestamptz,
+    -- A timeout meant for work, perhaps from the defaults, must not cut short a person's time.
     ti.start_date + (
-      select t.execution_timeout from tasks t where (t.version_key, t.task_key) = (deferred.version_key, deferred.task_key)
+      select t.execution_timeout from tasks t
+      where (t.version_key, t.task_key) = (deferred.version_key, deferred.task_key) and not is_approval
     ),
-    case when watch is null and deferral ->> 'afterMs' is null and deferral ->> 'until' is null then moment end
+    case when not is_approval and watch is null and deferral ->> 'afterMs' is null and deferral ->> 'until' is null then moment end
   ) into due;
 
   insert into waits (
-    run_key, task_key, map_index, dag_key, kind, due_at, watched_dag_id, watched_run_id, watched_logical_date, watch
+    run_key, task_key, map_index, dag_key, kind, due_at, watched_dag_id, watched_run_id, watched_logical_date, watch, is_approval
   )
   select r.run_key, deferred.task_key, deferred.map_index, r.dag_key, 'deferral', due,
-    watch ->> 'dagId', watch ->> 'runId', (watch ->> 'logicalDate')::timestamptz, watch
+    watch ->> 'dagId', watch ->> 'runId', (watch ->> 'logicalDate')::timestamptz, watch, is_approval
   from runs r where r.run_key = deferred.run_key;
 
+  if is_approval then
+    perform open_approval(deferred, (deferral ->> 'state')::jsonb, due, moment);
+  end if;
   if due is not null then
     jobs := array_append(jobs, ('wake_tasks', json_build_object('runKey', deferred.run_key), due)::job);
   end if;

@@ -76,14 +76,18 @@ function compileParam(name: string, declared: unknown, isScheduled: boolean): Gr
   return param;
 }
 
-export function compileParams(params: Record<string, unknown>, isScheduled: boolean): GraphParam[] {
+export function compileParams(
+  params: Record<string, unknown>,
+  isScheduled: boolean,
+  noun = "param",
+): GraphParam[] {
   return Object.entries(params).map(([name, declared]) => {
     try {
       const fault = nameFault(name);
       if (fault) throw new Error(`its name ${fault}.`);
       return compileParam(name, declared, isScheduled);
     } catch (cause) {
-      throw new Error(`param ${JSON.stringify(name)}: ${(cause as Error).message}`, { cause });
+      throw new Error(`${noun} ${JSON.stringify(name)}: ${(cause as Error).message}`, { cause });
     }
   });
 }

@@ -1,3 +1,4 @@
+import { APPROVAL } from "../approval.ts";
 import type { TaskNode } from "../definition.ts";
 import { toMilliseconds } from "../durations.ts";
 import type { Docs, GraphTask } from "../graph.ts";
@@ -6,6 +7,7 @@ import { hasTemplate } from "../option-specs.ts";
 import type { Span, TaskOptions } from "../options.ts";
 import { readMoment, refuseCurrentTime } from "../schedule/moments.ts";
 import { CALLBACK_EVENTS, callbacksFor, mailEventsOf, settingsOf } from "../settings.ts";
+import { checkApprovalTask } from "./approval.ts";
 import { checkInputs, compileExpansion, inputIdsOf } from "./inputs.ts";
 import { compileTaskLimits } from "./limits.ts";
 import { checkId } from "./names.ts";
@@ -39,6 +41,10 @@ function checkRole(task: TaskNode, { triggerRule }: TaskOptions): void {
   }
 }
 
+function isApproval({ behaviour }: TaskNode): boolean {
+  return behaviour === (APPROVAL as object);
+}
+
 export function checkTask(task: TaskNode): void {
   checkId(task.ownId);
   checkId(task.id);
@@ -49,6 +55,7 @@ export function checkTask(task: TaskNode): void {
   if (task.options.executorConfig && settings.executor !== "kubernetes")
     throw new Error('its executorConfig would do nothing without executor: "kubernetes".');
   checkInputs(task);
+  if (isApproval(task)) checkApprovalTask(task);
   for (const [next, label] of task.downstream) {
     if (label !== null && storableText(label) !== label) {
       throw new Error(`the label of its edge to "${next.id}" can't hold a NUL or half of a surrogate pair.`);
@@ -91,6 +98,7 @@ export function compileTask(task: TaskNode, placement: Placement, zone: string):
   const callbacks = CALLBACK_EVENTS.filter(
     (event) => callbacksFor(event, settings).length > 0 && (event !== "sla_miss" || settings.sla),
   );
+  if (isApproval(task) && callbacksFor("approval", settings).length > 0) callbacks.push("approval");
   const firstOfScope = task.scope?.tasks[0];
   return {
     taskId: task.id,

@@ -93,6 +93,14 @@ export async function executeAttempt(
   }
 }
 
+function withMacros(definition: DagDefinition, macros: Values): DagDefinition {
+  const { options } = definition;
+  return {
+    ...definition,
+    options: { ...options, userDefinedMacros: { ...macros, ...options.userDefinedMacros } },
+  };
+}
+
 type SendMail = (to: string[], context: CallbackContext) => Promise<void>;
 
 /** Calls each of the event's callbacks in order, also after one has failed, and then throws what they threw. */
@@ -113,10 +121,12 @@ export async function executeCallback(
     item: undefined,
     resume: null,
   };
-  const session = openSession(definition, plan, attempt, host);
+  const notice = event === "approval" && { approval: brief.savedState };
+  const session = openSession(notice ? withMacros(definition, notice) : definition, plan, attempt, host);
   const context = {
     ...session.context,
     ...(taskId === null && { taskId: null as never }),
+    ...notice,
     event,
     state,
     error,
