@@ -6,7 +6,7 @@ create type trigger_rule as enum (
   'all_done_setup_success'
 );
 
-create type limit_kind as enum ('queue', 'pool', 'dag', 'task', 'task_in_run');
+create type limit_kind as enum ('queue', 'pool', 'dag', 'group', 'task', 'task_in_run', 'key');
 
 -- Everything that can keep a ready task from a worker. Usage is never stored: it is the sum over `attempts`.
 create table limits (
@@ -18,11 +18,24 @@ create table limits (
   -- False for a pool that a task names but nobody has created. Its tasks wait.
   is_defined boolean not null default true,
   description text,
+  -- At most this many starts in any stretch of this length.
+  rate_starts integer constraint some_start_is_allowed check (rate_starts > 0),
+  rate_period interval,
   unique (kind, name),
+  constraint rate_is_whole check ((rate_starts is null) = (rate_period is null)),
   constraint undefined_limit_is_closed check (is_defined or capacity = 0)
 );
 
 insert into limits (kind, name, description) values ('pool', 'default_pool', 'Default pool');
+
+-- The claims within a rate's period. Running totals make the count two look-ups, however high the rate.
+create table recent_starts (
+  limit_key integer not null,
+  starts integer not null,
+  started_at timestamptz not null,
+  total bigint not null,
+  primary key (limit_key, started_at, total)
+) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
 
 create type process_role as enum ('worker', 'scheduler');
 create type process_state as enum ('alive', 'stopped', 'lost');

@@ -52,6 +52,8 @@ create table import_errors (
   reported_at timestamptz not null
 );
 
+create type overlap_policy as enum ('queue', 'skip', 'replace');
+
 create table dags (
   dag_key integer generated always as identity primary key,
   dag_id text not null unique,
@@ -63,7 +65,12 @@ create table dags (
   max_active_runs integer not null default 16 constraint some_run_may_start check (max_active_runs > 0),
   created_at timestamptz not null,
   -- The file that holds the id, or last held it.
-  filename text
+  filename text,
+  overlap overlap_policy not null default 'queue',
+  -- Its limitPerKey: see key_value().
+  key_path text[],
+  max_runs_per_key integer,
+  constraint limit_per_key_is_whole check ((key_path is null) = (max_runs_per_key is null))
 );
 
 create index on dags (filename);
@@ -127,7 +134,15 @@ create table tasks (
   pool_slots integer not null default 1,
   -- From build_lane().
   lane integer[] not null,
+  -- It needs several slots at once, so smaller tasks could pass it for ever: see reserve_for_overtaken().
+  is_wide boolean not null default false,
+  -- Its limitPerKey: see key_value().
+  key_path text[],
   retries integer not null default 0,
+  lost_worker_retries integer not null default 0,
+  -- The groups around it that are retried as a unit, innermost first, and those that it comes straight after.
+  retry_groups text[] not null default '{}',
+  after_groups text[] not null default '{}',
   retry_delay interval not null default '5 minutes',
   retry_backoff boolean not null default false,
   max_retry_delay interval,
@@ -164,10 +179,18 @@ create table tasks (
   -- For people to read. The engine has the caps in the lane.
   max_active_tis_per_dag integer,
   max_active_tis_per_dagrun integer,
+  -- Its pools, rateLimit and limitPerKey, where it has them.
+  other_limits jsonb,
   group_id text,
   owner text,
   docs jsonb not null default '{}',
   primary key (version_key, task_key)
+);
+
+-- What build_lane() needs of a GraphTask (worker/sdk/graph.ts).
+create type task_limits as (
+  task_id text, queue text, is_in_pod boolean, pool text, pool_slots integer, other_pools jsonb,
+  cap integer, cap_in_run integer, rate jsonb, per_key jsonb
 );
 
 create table edges (

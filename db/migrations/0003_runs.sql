@@ -8,6 +8,9 @@ create type task_state as enum (
   'success', 'failed', 'upstream_failed', 'skipped'
 );
 
+-- What keeps a queued run out of admission's way: its overlap policy is yet to be applied, or its key is full.
+create type run_gate as enum ('open', 'overlap', 'key');
+
 create table runs (
   run_key bigint generated always as identity primary key,
   dag_key integer not null,
@@ -17,6 +20,9 @@ create table runs (
   unfinished integer not null default 0 constraint unfinished_is_not_negative check (unfinished >= 0),
   run_type run_type not null,
   state run_state not null default 'queued',
+  gate run_gate not null default 'open',
+  -- Repeated from group_tries, so that other runs need no look there.
+  has_failing_group boolean not null default false,
   logical_date timestamptz not null,
   -- Null until a scheduler has worked out the interval of a manual run.
   data_interval_start timestamptz,
@@ -45,8 +51,18 @@ create unique index one_run_per_interval on runs (dag_key, logical_date) where r
 -- The condition is always true, but keeps the index from queries that name no DAG. A plan made while there was one
 -- run would otherwise read all of it to find a run by key.
 create index runs_in_order on runs (dag_key, logical_date, run_key) where dag_key is not null;
-create index live_runs on runs (dag_key, state, (coalesce(backfill_key, 0)), logical_date, run_key)
+create index live_runs on runs (dag_key, state, (coalesce(backfill_key, 0)), gate, logical_date, run_key)
   where state in ('queued', 'running');
+create index live_runs_by_key on runs (dag_key, concurrency_key, state, gate, (coalesce(backfill_key, 0)), logical_date, run_key)
+  where state in ('queued', 'running') and concurrency_key is not null;
+
+-- A key that may have room again, or all of a DAG's when it is null. As with dag_requests, rows are only added.
+create table freed_keys (
+  dag_key integer not null,
+  concurrency_key text
+) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
+
+create index on freed_keys (dag_key);
 
 -- Only the key is indexed, so that every change of state is a heap-only update.
 create table task_instances (
@@ -62,6 +78,8 @@ create table task_instances (
   try_number integer not null default 0,
   -- Tries made before the last clear, which don't count against `retries`.
   cleared_tries integer not null default 0,
+  -- Tries since then whose worker was lost.
+  lost_tries integer not null default 0,
   -- The final state followed from other tasks' states, so it is derived again when they change.
   is_derived boolean not null default false,
   -- Both are set while the row describes a try that is not yet in past_tries.
@@ -109,18 +127,40 @@ create table mapped_items (
   primary key (run_key, scope_key, map_index)
 );
 
+-- A group that is retried as a unit, once a task of it has failed. Each item of a mapped group has its own row.
+create table group_tries (
+  run_key bigint not null,
+  group_id text not null,
+  map_index integer not null,
+  retries_made integer not null default 0,
+  -- It starts over once none of its tasks is under way.
+  is_failing boolean not null,
+  -- The end of its retry delay.
+  due_at timestamptz,
+  primary key (run_key, group_id, map_index)
+);
+
+create index on group_tries (run_key, group_id) where is_failing;
+
 -- One row for each queued task instance. A lane is the limits that it needs: see build_lane() and park_runs().
 create table ready (
   run_key bigint not null,
   -- Lowest first.
   rank bigint not null,
+  -- When it was queued, in microseconds. A backfill's tasks count as later than all others.
+  turn bigint not null,
   task_key integer not null,
   map_index integer not null,
+  -- Of its value for limitPerKey: see lane_with_key().
+  key_hash integer,
+  is_wide boolean not null,
   lane integer[] not null,
   primary key (run_key, task_key, map_index)
 ) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
 
 create index ready_in_order on ready (lane, rank, run_key, task_key, map_index);
+
+create index wide_ready on ready (lane, rank, run_key, task_key, map_index) where is_wide;
 
 create sequence attempt_tokens cache 256;
 
@@ -128,6 +168,9 @@ create sequence attempt_tokens cache 256;
 create table attempts (
   token bigint primary key,
   run_key bigint not null,
+  -- As its ready row had them.
+  turn bigint not null,
+  rank bigint not null,
   task_key integer not null,
   map_index integer not null,
   try_number integer not null,
@@ -241,7 +284,10 @@ create type instance as (task_key integer, map_index integer);
 -- What a clear or a mark touches, with the state that it had.
 create type touched_instance as (run_id text, task_id text, map_index integer, state text);
 
--- A lane that has ready rows, with the capacity of each of its limits. Null is unlimited.
-create type open_lane as (lane integer[], capacities integer[]);
+-- A lane that has ready rows, with the capacity of each of its limits (null is unlimited) and those that have a rate.
+create type open_lane as (lane integer[], capacities integer[], rated integer[]);
+
+-- One of the answers of why_waiting().
+create type waiting_reason as (reason text, message text, details jsonb, until timestamptz);
 
 insert into job_names values ('wake_tasks'), ('wake_watchers'), ('time_out_run');

@@ -19,3 +19,12 @@ create table holds (
 );
 
 create index on holds (dag_key, run_id);
+
+-- "Decide this task again", in one run or in all. As with dag_requests, rows are only added.
+create table hold_changes (
+  dag_key integer not null,
+  task_key integer not null,
+  run_id text
+) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
+
+create index on hold_changes (dag_key);

@@ -141,11 +141,10 @@ export class ClaimLoop {
     }
 
     this.#accept(reports, reply);
-    const wasFruitless = reply.claims.length === 0 && !reply.tendedDags;
+    const wasFruitless = reply.claims.length === 0 && !reply.madeWay;
     this.#fruitlessCalls = reply.callAgain && wasFruitless ? this.#fruitlessCalls + 1 : 0;
-    return reply.callAgain
-      ? Math.min(pollIntervalMs, Math.floor(1.5 ** this.#fruitlessCalls) - 1)
-      : pollIntervalMs;
+    const backoffMs = reply.callAgain ? Math.floor(1.5 ** this.#fruitlessCalls) - 1 : Infinity;
+    return Math.min(pollIntervalMs, backoffMs, Math.ceil(reply.wakeInMs ?? Infinity));
   }
 
   #accept(reports: Report[], { busyRuns, revoked, claims }: Reply): void {

@@ -28,8 +28,10 @@ export interface Reply {
   busyRuns: Set<number>;
   revoked: number[];
   callAgain: boolean;
-  /** It got on with a DAG's runs, which may give a worker nothing to claim. */
-  tendedDags: boolean;
+  /** It got on with a DAG's runs or set blocked tasks aside, which may give a worker nothing to claim. */
+  madeWay: boolean;
+  /** When a rate next lets a task start. */
+  wakeInMs: number | null;
 }
 
 interface Row {
@@ -38,7 +40,8 @@ interface Row {
   revoked: string[];
   next_cursor: number[] | null;
   call_again: boolean;
-  tended_dags: boolean;
+  made_way: boolean;
+  wake_in_ms: number | null;
 }
 
 function describeProgress({ token, chunk, rendered }: Progress): object {
@@ -77,6 +80,7 @@ export async function exchange(
     busyRuns: new Set(row.busy_runs.map(Number)),
     revoked: row.revoked.map(Number),
     callAgain: row.call_again,
-    tendedDags: row.tended_dags,
+    madeWay: row.made_way,
+    wakeInMs: row.wake_in_ms,
   };
 }

@@ -30,7 +30,9 @@ select
   t.outlets,
   t.owner,
   t.docs,
-  case when t.pod is null then 'local' else 'kubernetes' end as executor
+  case when t.pod is null then 'local' else 'kubernetes' end as executor,
+  t.lost_worker_retries,
+  t.other_limits
 from millrace_engine.tasks t
 join millrace_engine.dag_versions v on v.version_key = t.version_key
 join millrace_engine.dags d on d.dag_key = v.dag_key
@@ -42,3 +44,4 @@ comment on column millrace.tasks.is_mapped is 'It runs once for each item of a l
 comment on column millrace.tasks.priority_weight is 'After the weight rule has been applied.';
 comment on column millrace.tasks.outlets is 'The assets that its success updates.';
 comment on column millrace.tasks.docs is 'Those of docMd, doc, docJson and docYaml that it has.';
+comment on column millrace.tasks.other_limits is 'Those of otherPools, rateLimit and limitPerKey that it has.';

@@ -8,7 +8,7 @@ begin
     raise invalid_parameter_value using
       message = 'default_pool can''t be deleted', hint = 'To lift its limit, set its slots to null.';
   end if;
-  update limits l set capacity = 0, is_defined = false, description = null
+  update limits l set capacity = 0, is_defined = false, description = null, rate_starts = null, rate_period = null
   where l.kind = 'pool' and l.name = name and l.is_defined;
   if not found then
     raise no_data_found using message = format('There is no pool %L', name), hint = 'See millrace.pools.';

@@ -2,7 +2,8 @@
 create or replace view millrace.task_instances as
 select d.dag_id, r.run_id, n.task_id, ti.map_index, nullif(ti.state, 'none')::text as state, ti.try_number,
   t.pool, ti.start_date, ti.end_date, ti.error, ti.end_date - ti.start_date as duration, r.logical_date,
-  ti.cleared_tries + t.retries + 1 as max_tries, t.operator, t.queue, t.pool_slots, t.priority as priority_weight,
+  max_tries(ti.cleared_tries, ti.lost_tries, t.retries, t.lost_worker_retries) as max_tries,
+  t.operator, t.queue, t.pool_slots, t.priority as priority_weight,
   ti.process_key as worker_id,
   (select w.due_at from waits w where (w.run_key, w.task_key, w.map_index) = (ti.run_key, ti.task_key, ti.map_index)) as wakes_at,
   (select o.note from notes o where (o.run_key, o.task_key, o.map_index) = (ti.run_key, ti.task_key, ti.map_index)) as note,

@@ -10,7 +10,9 @@ declare
   dag dags;
   version_key integer;
 begin
-  select * into g from json_to_record(graph) r ("dagId" text, "maxActiveRuns" integer, "pausedOnCreation" boolean);
+  select * into g from json_to_record(graph) r (
+    "dagId" text, "maxActiveRuns" integer, "pausedOnCreation" boolean, overlap overlap_policy, "limitPerKey" jsonb
+  );
 
   select * into dag from dags d where d.dag_id = g."dagId";
   if not found then
@@ -30,8 +32,13 @@ begin
   end if;
 
   update dags d
-  set version_key = version_key, filename = filename, max_active_runs = g."maxActiveRuns", is_removed = false
+  set version_key = version_key, filename = filename, max_active_runs = g."maxActiveRuns", is_removed = false,
+    overlap = g.overlap, max_runs_per_key = (g."limitPerKey" ->> 'max')::integer,
+    key_path = nullif(array(select jsonb_array_elements_text(g."limitPerKey" -> 'path')), '{}')
   where d.dag_key = dag.dag_key;
+  if dag.max_runs_per_key <> coalesce((g."limitPerKey" ->> 'max')::integer, 0) then
+    insert into freed_keys values (dag.dag_key, null);
+  end if;
   perform dag_changed(dag.dag_key);
   perform request_dags(array[dag.dag_key]);
   return true;

@@ -5,7 +5,7 @@ create or replace function millrace_engine.exchange(
   worker_key integer, epoch integer, progress json, results json, run_keys bigint[], may_wait boolean,
   free_slots integer, lane_cursor integer[],
   out claims json, out busy_runs bigint[], out revoked bigint[], out next_cursor integer[], out call_again boolean,
-  out tended_dags boolean
+  out made_way boolean, out wake_in_ms float8
 )
 language plpgsql
 set search_path = millrace_engine, pg_temp
@@ -15,7 +15,7 @@ as $$
 declare
   worker record;
   found_lanes record;
-  choice record;
+  claim record;
   has_more boolean := false;
   changed_something boolean := results is not null;
 begin
@@ -38,10 +38,10 @@ begin
     perform finish_attempts(worker_key, results, busy_runs);
   end if;
 
-  tended_dags := false;
+  made_way := false;
   call_again := has_dag_requests();
   if call_again then
-    tended_dags := tend_dags();
+    made_way := tend_dags();
     changed_something := true;
     call_again := has_dag_requests();
   end if;
@@ -52,15 +52,14 @@ begin
   if free_slots = 0 then
     has_more := cardinality(found_lanes.lanes) > 0 or lane_cursor is not null;
   elsif cardinality(found_lanes.lanes) > 0 then
-    choice := choose_ready(found_lanes.lanes, found_lanes.is_limited, free_slots);
-    has_more := choice.has_more;
-    if cardinality(choice.chosen) > 0 then
-      claims := start_attempts(worker_key, choice.chosen);
-    end if;
-    if choice.paused_runs is not null then
-      perform park_runs(choice.paused_runs);
-      call_again := true;
-    end if;
+    claim := claim_tasks(worker_key, found_lanes.lanes, found_lanes.is_limited, free_slots);
+    claims := claim.claims;
+    has_more := claim.has_more;
+    call_again := call_again or claim.call_again;
+    made_way := made_way or claim.made_way;
+  end if;
+  if found_lanes.reopens_at is not null and free_slots > 0 then
+    wake_in_ms := 1000 * date_part('epoch', found_lanes.reopens_at - current_moment());
   end if;
   call_again := call_again or (not has_more and coalesce(lane_cursor, next_cursor) is not null);
 

@@ -17,7 +17,7 @@ begin
     with released as (
       delete from attempts a
       using json_to_recordset(results) r (
-        token bigint, state text, value text, error text, "mayRetry" boolean,
+        token bigint, state text, value text, error text, "mayRetry" boolean, "isLost" boolean,
         follow text[], "shortCircuit" text, "assetExtras" json, deferral json
       )
       where a.ctid = (select ctid from attempts where token = r.token)
@@ -27,8 +27,11 @@ begin
       update task_instances ti set
         state = case
           when r.state = 'unstarted' then 'queued'
-          when r.state = 'failed' and r."mayRetry" and ti.try_number - ti.cleared_tries <= t.retries then 'up_for_retry'
+          when r.state = 'failed' and r."mayRetry"
+            and ti.try_number < max_tries(ti.cleared_tries, ti.lost_tries + (r."isLost" is true)::integer, t.retries, t.lost_worker_retries)
+          then 'up_for_retry'
           else r.state::task_state end,
+        lost_tries = ti.lost_tries + (r."isLost" is true)::integer,
         end_date = case when r.state not in ('unstarted', 'deferred') then moment end,
         -- A deferral that ran out of time is kept for kill_deferrals(), below.
         resume = case
@@ -41,12 +44,13 @@ begin
       where not r.is_revoked and ti.ctid = (
         select ctid from task_instances where (run_key, task_key, map_index) = (r.run_key, r.task_key, r.map_index)
       )
-      returning r.*, ti.state as new_state, t.callbacks, t.outlets, ti.resume is not null as has_resume
+      returning r.*, ti.state as new_state, t.callbacks, t.outlets, ti.resume is not null as has_resume,
+        t.retry_groups, r."isLost" and ti.lost_tries <= t.lost_worker_retries as is_excused
     ), returned as (
       insert into xcoms select run_key, task_key, map_index, 'return_value', value::json from written where value is not null
       on conflict (run_key, task_key, map_index, key) do update set value = excluded.value
     )
-    select * from written union all select *, null, null, null, null from released where is_revoked
+    select * from written union all select *, null, null, null, null, null, null from released where is_revoked
   loop
     change := (done.run_key, done.version_key, done.task_key, done.map_index, done.new_state);
     if done.is_revoked then
@@ -63,11 +67,14 @@ begin
     if done.has_resume and done.state = 'failed' then
       perform kill_deferrals(done.run_key, array[(done.task_key, done.map_index)::instance]);
     end if;
-    if done.callbacks <> '{}' then
+    if done.new_state = 'failed' and done.retry_groups <> '{}' and fail_group(change, done.retry_groups) then
+      perform queue_task_callback((done.run_key, done.version_key, done.task_key, done.map_index, 'up_for_retry'), done.callbacks);
+    elsif done.callbacks <> '{}' then
       perform queue_task_callback(change, done.callbacks);
     end if;
     case done.new_state
-      when 'up_for_retry' then wake_ups := wake_ups || schedule_retry(change, moment);
+      when 'up_for_retry' then
+        wake_ups := wake_ups || schedule_retry(change, case when done.is_excused then '-infinity' else moment end);
       when 'deferred' then wake_ups := wake_ups || defer_instance(change, done.deferral, moment);
       when 'queued' then perform give_back(change);
       else ended := array_append(ended, change);

@@ -21,8 +21,9 @@ begin
     returning nextval('attempt_tokens') as token, q.*, ti.try_number, ti.start_date, ti.first_start_date, ti.resume,
       r.version_key, r.run_id, r.run_type, r.logical_date, r.data_interval_start, r.data_interval_end, r.conf, r.dag_key
   ), held as (
-    insert into attempts (token, run_key, task_key, map_index, try_number, version_key, process_key, lane)
-    select token, run_key, task_key, map_index, try_number, version_key, worker_key, lane from started
+    insert into attempts (token, run_key, task_key, map_index, try_number, version_key, process_key, turn, rank, lane)
+    select token, run_key, task_key, map_index, try_number, version_key, worker_key, turn, rank, lane_with_key(lane, key_hash)
+    from started
   )
   select json_agg(claim) into claims
   from (

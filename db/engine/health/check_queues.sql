@@ -7,13 +7,8 @@ language sql as $$
     format('Start `millrace worker` with that name in --queues, and %s in --executors', w.executor), null::integer, true
   from limits l
   join (
-    select lane[1] % pod_lane_bit() as limit_key, executor_of_lane(lane) as executor, count(*) as tasks
-    from ready where lane[1] > 0 group by 1, 2
+    select q.queue_key % pod_lane_bit() as limit_key, executor_of_lane(array[q.queue_key]) as executor, q.tasks
+    from (select lane[1] as queue_key, count(*) as tasks from ready where lane[1] > 0 group by 1) q
+    where not exists (select from workers_of_lane(array[q.queue_key]))
   ) w using (limit_key)
-  where not exists (
-    select from processes p
-    where p.state = 'alive' and p.role = 'worker' and l.name = any (coalesce(p.queues, array[l.name]))
-      and w.executor = any (p.executors)
-      and not exists (select from drain_requests d where d.process_key = p.process_key)
-  )
 $$;

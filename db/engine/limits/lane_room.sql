@@ -7,10 +7,12 @@ declare
   at integer;
 begin
   for n in 1 .. cardinality(capacities) loop
-    continue when capacities[n] is null;
     at := 3 * n - 1;
-    room := least(room, greatest(
-      0, (capacities[n] - coalesce((usage ->> (lane[at] || '/' || lane[at + 1]))::integer, 0)) / lane[at + 2]
+    continue when capacities[n] is null or lane[at + 1] = -2;
+    room := greatest(0, least(
+      room,
+      (capacities[n] - coalesce((usage ->> (lane[at] || '/' || lane[at + 1]))::integer, 0)) / lane[at + 2],
+      (usage ->> (lane[at] || '/starts'))::integer
     ));
     if room = 0 then
       full_at := at + 2;

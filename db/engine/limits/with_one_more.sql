@@ -7,6 +7,10 @@ begin
   for at in 2 .. cardinality(lane) by 3 loop
     name := lane[at] || '/' || lane[at + 1];
     usage := usage || jsonb_build_object(name, coalesce((usage ->> name)::integer, 0) + lane[at + 2]);
+    name := lane[at] || '/starts';
+    if usage ? name then
+      usage := usage || jsonb_build_object(name, (usage ->> name)::integer - 1);
+    end if;
   end loop;
   return usage;
 end $$;

@@ -7,7 +7,7 @@ declare
   scopes integer[] := stale_scopes(run_key, targets);
 begin
   perform withdraw_instances(run_key, targets, 'It was cleared while it ran'), forget_xcoms(run_key, targets);
-  update task_instances ti set cleared_tries = ti.try_number, first_start_date = null
+  update task_instances ti set cleared_tries = ti.try_number, lost_tries = 0, first_start_date = null
   where ti.run_key = run_key and ((ti.task_key, ti.map_index) in (select * from unnest(targets))) is true;
   perform reopen_dependents(run_key, targets);
 

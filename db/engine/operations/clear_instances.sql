@@ -10,7 +10,9 @@ begin
   if cardinality(targets) = 0 or not seize_run(run_key) then
     return;
   end if;
-  perform blank_instances(run_key, whole_clear(run_key, targets));
+  targets := whole_clear(run_key, targets);
+  perform forget_used_skips(run_key, targets), renew_groups(run_key, targets);
+  perform blank_instances(run_key, targets);
   if use_latest_version then
     perform upgrade_run(run_key);
   end if;

@@ -12,6 +12,8 @@ begin
   end if;
 
   perform request_dags(array(select distinct r.dag_key from runs r where r.run_key = any (run_keys)));
+  delete from holds h using runs r where r.run_key = any (run_keys) and (h.dag_key, h.run_id) = (r.dag_key, r.run_id);
+  delete from group_tries where run_key = any (run_keys);
   delete from waits where run_key = any (run_keys);
   delete from task_instances where run_key = any (run_keys);
   delete from past_tries where run_key = any (run_keys);

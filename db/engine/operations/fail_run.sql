@@ -12,10 +12,11 @@ declare
   unstarted instance[];
 begin
   perform seize_run(run_key);
-  update runs r set error = reason where r.run_key = run_key returning * into run;
+  update runs r set error = reason, has_failing_group = false where r.run_key = run_key returning * into run;
   if not found then
     return;
   end if;
+  delete from group_tries g where g.run_key = run_key;
 
   select coalesce(array_agg(open.instance) filter (where open.has_started), '{}'),
     coalesce(array_agg(open.instance) filter (where not open.has_started), '{}')

@@ -4,7 +4,7 @@ language plpgsql as $$
 declare
   run record;
 begin
-  for run in select r.run_key, r.state from runs r where r.run_key = any (run_keys) loop
+  for run in select r.run_key, r.dag_key, r.state from runs r where r.run_key = any (run_keys) loop
     update task_instances ti set state = 'none'
     where ti.run_key = run.run_key and ti.state = 'restarting'
       and (
@@ -16,5 +16,7 @@ begin
       perform recount(run.run_key);
     end if;
     perform advance_runs(array[run.run_key]) where run.state = 'running';
+    -- A run that replaces this one waits for its tries too.
+    insert into dag_requests (dag_key) values (run.dag_key);
   end loop;
 end $$;

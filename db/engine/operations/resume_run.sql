@@ -13,7 +13,7 @@ begin
   if run.state = 'running' then
     perform advance_runs(array[run_key]);
   elsif run.state <> 'queued' and run.unfinished > 0 then
-    update runs r set state = 'queued', start_date = null, end_date = null where r.run_key = run_key;
+    update runs r set state = 'queued', gate = 'open', start_date = null, end_date = null where r.run_key = run_key;
   elsif run.unfinished = 0 and run.state is distinct from final_state(run) then
     perform end_runs(array[run_key]);
   end if;

@@ -20,7 +20,7 @@ begin
 
   for lost in
     select p.process_key, array_agg(distinct a.run_key) as run_keys, json_agg(json_build_object(
-      'token', a.token, 'state', 'failed', 'mayRetry', true,
+      'token', a.token, 'state', 'failed', 'mayRetry', true, 'isLost', true,
       'error', format('The worker on %s (pid %s) was lost while it ran this try', p.hostname, p.pid)
     )) as results
     from orphaned_attempts() a join processes p using (process_key)

@@ -3,13 +3,18 @@
 create or replace function millrace_engine.advance_runs(run_keys bigint[]) returns void
 language plpgsql as $$
 declare
-  complete bigint[] := array(select r.run_key from runs r where r.run_key = any (run_keys) and r.unfinished = 0);
-  observed bigint[] := array(select r.run_key from runs r where r.run_key = any (run_keys) and is_observed(r));
+  complete bigint[];
+  observed bigint[];
+  failing bigint[];
 begin
-  if cardinality(complete) > 0 then
+  select array_agg(r.run_key) filter (where r.unfinished = 0 and not r.has_failing_group),
+    array_agg(r.run_key) filter (where is_observed(r)), array_agg(r.run_key) filter (where r.has_failing_group)
+  into complete, observed, failing
+  from runs r where r.run_key = any (run_keys);
+  if complete is not null then
     perform end_runs(complete);
   end if;
-  if cardinality(observed) > 0 then
+  if observed is not null then
     perform tell_observers(observed);
   end if;
 
@@ -22,4 +27,7 @@ begin
         select t.trigger_rule = 'always' from tasks t where t.version_key = r.version_key and t.task_key = ti.task_key
       ))
   ));
+  if failing is not null then
+    perform resume_run(run_key) from unnest(failing) run_key where restart_groups(run_key);
+  end if;
 end $$;

@@ -12,7 +12,7 @@ declare
   new_key bigint;
   task_count integer;
 begin
-  select d.dag_id, v.version_key, v.has_slas,
+  select d.dag_id, d.overlap, d.key_path, v.version_key, v.has_slas,
     (select count(*) from tasks t where t.version_key = v.version_key) as task_count
   into strict version
   from dags d join dag_versions v on v.version_key = d.version_key where d.dag_key = dag_key;
@@ -25,11 +25,14 @@ begin
 
   insert into runs as r (
     dag_key, version_key, backfill_key, unfinished, run_type, logical_date,
-    data_interval_start, data_interval_end, queued_at, dag_id, run_id, conf, triggered_by, triggering_user
+    data_interval_start, data_interval_end, queued_at, dag_id, run_id, conf, triggered_by, triggering_user,
+    gate, concurrency_key
   ) values (
     dag_key, version.version_key, backfill_key, version.task_count, run_type, logical_date,
     interval_start, interval_end, current_moment(), version.dag_id, run_id, conf,
-    case run_type when 'manual' then caller_door() end, case run_type when 'manual' then caller_name() end
+    case run_type when 'manual' then caller_door() end, case run_type when 'manual' then caller_name() end,
+    case when version.overlap <> 'queue' and run_type in ('manual', 'scheduled') then 'overlap'::run_gate else 'open' end,
+    case when version.key_path is not null then key_value(version.key_path, version.version_key, conf, null) end
   )
   on conflict do nothing
   returning r.run_key into new_key;

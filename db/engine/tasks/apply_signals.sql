@@ -28,21 +28,12 @@ begin
   ), decided as (
     select c.*, step.*
     from counted c
+    cross join next_step(c.run_key, c.version_key, c.task_key, c.map_index, c.direct_pending, c.required_pending, c.states) t
     cross join lateral (
-      select rule_verdict(t.trigger_rule, c.direct_pending, c.states) as verdict, t.is_empty,
-        case
-          when c.required_pending > 0 then 'required'
-          when t.scope_key is not null and c.map_index = -1 then 'expansion'
-          when (t.depends_on_past or t.wait_for_downstream) and c.states & past_met_bit() = 0 then 'past'
-          when t.is_teardown and has_revoked_attempts(c.run_key) then 'killing'
-        end as obstacle
-      from tasks t where t.version_key = c.version_key and t.task_key = c.task_key offset 0
-    ) t
-    cross join lateral (
-      select case when t.verdict = 'queued' then t.obstacle end as obstacle,
-        t.verdict in ('skipped', 'upstream_failed') as is_derived,
+      select t.obstacle, t.verdict in ('skipped', 'upstream_failed') as is_derived,
         t.verdict = 'queued' and t.obstacle is null and t.is_empty as is_done,
-        case when t.verdict <> 'queued' then t.verdict when t.obstacle is not null then 'none'
+        case when t.verdict <> 'queued' then t.verdict
+          when t.obstacle = 'skip' then (hold_on(c.run_key, c.task_key)).outcome when t.obstacle is not null then 'none'
           when t.is_empty then 'success' when c.has_tried then 'up_for_retry' else 'queued' end as state
     ) step
   ), written as (
@@ -50,7 +41,7 @@ begin
       direct_pending = d.direct_pending, required_pending = d.required_pending, upstream_states = d.states,
       state = d.state, is_derived = d.is_derived,
       start_date = case when d.is_done then moment end,
-      end_date = case when d.is_done or d.is_derived then moment end
+      end_date = case when d.is_done or d.is_derived or d.obstacle = 'skip' then moment end
     from decided d where ti.ctid = d.row_id
     returning (d.run_key, d.version_key, d.task_key, d.map_index, d.state)::transition as change, d.state, d.obstacle
   )

@@ -23,20 +23,10 @@ begin
   where m.run_key = run_key;
 
   update task_instances ti set (direct_pending, required_pending, upstream_states) = (
-    select count(*) filter (where up.is_pending and e.is_direct),
-      count(*) filter (where up.is_pending and e.is_required),
-      coalesce(bit_or(states_across(up.states, e.is_direct, e.is_setup)), 0)
-    from edges e
-    cross join lateral (
-      select state_bit(u.state) = 0, state_bit(u.state) from task_instances u
-      where u.run_key = run_key and u.task_key = e.upstream_key
-        and u.map_index = case when e.is_per_item then ti.map_index else -1 end
-      union all
-      select m.unfinished > 0, m.states from mapped_tasks m
-      where m.run_key = run_key and m.task_key = e.upstream_key and not e.is_per_item
-      offset 0
-    ) up (is_pending, states)
-    where e.version_key = version_key and e.downstream_key = ti.task_key
+    select count(*) filter (where up.is_pending and up.is_direct),
+      count(*) filter (where up.is_pending and up.is_required),
+      coalesce(bit_or(states_across(up.states, up.is_direct, up.is_setup)), 0)
+    from upstream_of(run_key, version_key, ti.task_key, ti.map_index) up
   )
   where ti.run_key = run_key and ti.state = 'none';
 

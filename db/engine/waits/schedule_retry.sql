@@ -5,7 +5,9 @@ language plpgsql as $$
 declare
   due timestamptz;
 begin
-  select failed_at + retry_delay_of(t, ti.try_number - ti.cleared_tries, failed::text || ti.try_number) into due
+  select failed_at + retry_delay_of(
+    t, ti.try_number - ti.cleared_tries - least(ti.lost_tries, t.lost_worker_retries), failed::text || ti.try_number
+  ) into due
   from task_instances ti, tasks t
   where (ti.run_key, ti.task_key, ti.map_index) = (failed.run_key, failed.task_key, failed.map_index)
     and (t.version_key, t.task_key) = (failed.version_key, failed.task_key);

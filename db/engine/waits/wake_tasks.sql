@@ -1,4 +1,4 @@
--- The job that ends a run's waits whose time has come, a bounded number at a time. Locks the run.
+-- The job that ends a run's waits, and its groups' retry delays, whose time has come, a bounded number at a time. Locks the run.
 create or replace function millrace_engine.wake_tasks(payload json) returns void
 language plpgsql set search_path = millrace_engine, pg_temp
 set plan_cache_mode = force_generic_plan set jit = off
@@ -11,12 +11,18 @@ declare
   wait waits;
   woken integer := 0;
 begin
-  if not exists (select from waits w where w.run_key = target and w.due_at <= moment) then
+  if not exists (select from waits w where w.run_key = target and w.due_at <= moment)
+    and not exists (select from group_tries g where g.run_key = target and g.due_at <= moment)
+  then
     return;
   end if;
   if lock_runs(array[target], true) <> '{}' then
     perform try_job_again('wake_tasks', payload);
     return;
+  end if;
+  update group_tries g set due_at = null where g.run_key = target and g.due_at <= moment;
+  if found then
+    perform advance_runs(array[target]), wake_workers() from runs r where r.run_key = target and r.state = 'running';
   end if;
   for wait in select * from waits w where w.run_key = target and w.due_at <= moment order by w.due_at limit batch_size loop
     perform end_wait(wait, '{"type": "time"}');

@@ -1,7 +1,7 @@
 -- Starts the oldest queued runs of a DAG, or of one of its backfills (0 for none), as far as there is room.
 -- Returns false if it should be tried again. The caller holds the DAG's try-lock; this waits for no lock.
 create or replace function millrace_engine.admit_runs(
-  dag_key integer, backfill_key integer, max_active_runs integer, not_after timestamptz
+  dag_key integer, backfill_key integer, max_active_runs integer, max_per_key integer, not_after timestamptz
 ) returns boolean
 language plpgsql as $$
 #variable_conflict use_variable
@@ -13,9 +13,12 @@ declare
   oldest bigint[];
   admitted bigint[];
   deadlines job[];
+  looked_at integer;
+  ended_count integer;
 begin
   if not exists (
-    select from runs r where r.dag_key = dag_key and r.state = 'queued' and coalesce(r.backfill_key, 0) = backfill_key
+    select from runs r
+    where r.dag_key = dag_key and r.state = 'queued' and coalesce(r.backfill_key, 0) = backfill_key and r.gate = 'open'
   ) then
     return true;
   end if;
@@ -34,11 +37,15 @@ begin
     oldest := array(
       select q.run_key from (
         select r.run_key, r.data_interval_start from runs r
-        where r.dag_key = dag_key and r.state = 'queued' and coalesce(r.backfill_key, 0) = backfill_key
+        where r.dag_key = dag_key and r.state = 'queued' and coalesce(r.backfill_key, 0) = backfill_key and r.gate = 'open'
           and r.logical_date <= coalesce(not_after, 'infinity')
         order by r.logical_date, r.run_key limit least(room, batch_size)
       ) q where q.data_interval_start is not null
     );
+    looked_at := cardinality(oldest);
+    if max_per_key is not null then
+      oldest := within_key_limit(oldest, max_per_key);
+    end if;
 
     with started as (
       update runs r set state = 'running', start_date = coalesce(r.start_date, moment)
@@ -58,14 +65,18 @@ begin
     perform advance_runs(admitted);
     if cardinality(admitted) < cardinality(oldest) then
       return false;
-    elsif cardinality(oldest) = batch_size then
+    elsif looked_at = batch_size or round = 32 then
       perform request_dags(array[dag_key]);
       exit;
     end if;
-    room := (select count(*) from runs r where r.run_key = any (admitted) and r.end_date is not null);
+    ended_count := (select count(*) from runs r where r.run_key = any (admitted) and r.end_date is not null);
+    exit when ended_count = 0 and cardinality(oldest) = looked_at;
+    room := room - cardinality(admitted) + ended_count;
     started_count := started_count + cardinality(admitted);
-    -- Each end has left a request, so the rest are not forgotten.
-    exit when room = 0 or started_count >= batch_size;
+    if started_count >= batch_size then
+      perform request_dags(array[dag_key]);
+      exit;
+    end if;
   end loop;
   return true;
 end $$;
