@@ -289,5 +289,6 @@ create type open_lane as (lane integer[], capacities integer[], rated integer[])
 
 -- One of the answers of why_waiting().
 create type waiting_reason as (reason text, message text, details jsonb, until timestamptz);
+create type instance_reason as (map_index integer, reason text, message text, details jsonb, until timestamptz);
 
 insert into job_names values ('wake_tasks'), ('wake_watchers'), ('time_out_run');

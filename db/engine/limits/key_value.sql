@@ -1,5 +1,5 @@
 -- The value at a limitPerKey's path: {params, name, ...} in a run, or {item, ...} in a mapped task's item.
--- All that lack one, or whose JSON PostgreSQL can't take apart, share the empty key.
+-- All that lack one share the empty key.
 create or replace function millrace_engine.key_value(path text[], version_key integer, conf jsonb, item json) returns text
 language plpgsql stable as $$
 declare
@@ -14,6 +14,4 @@ begin
   end) #>> '{}';
   -- It has to fit an index.
   return case when length(value) > 250 then left(value, 200) || '... ' || md5(value) else coalesce(value, '') end;
-exception when data_exception then
-  return '';
 end $$;

@@ -29,6 +29,12 @@ export function operate(millrace: Installation, { dagId, runId }: Run, name: str
   return millrace.rows(`select * from millrace.${name}($1, $2${args && ", "}${args})`, [dagId, runId]);
 }
 
+/** What `why_waiting` says, as `reason: message`. */
+export async function why(millrace: Installation, run: Run, taskId: string, mapIndex?: number) {
+  const rows = await operate(millrace, run, "why_waiting", `'${taskId}', ${mapIndex ?? null}`);
+  return rows.map(({ reason, message }) => `${reason}: ${message}`);
+}
+
 /** The states of each task's tries, in order. */
 export async function triesOf(millrace: Installation, run: Run) {
   const states = `array_agg(state) over (
