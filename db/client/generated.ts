@@ -229,6 +229,16 @@ export interface Database {
     dag_id: string | null;
     stops_work: boolean | null;
   };
+  "millrace.holds": {
+    dag_id: string | null;
+    run_id: string | null;
+    task_id: string | null;
+    action: string | null;
+    outcome: string | null;
+    username: string | null;
+    reason: string | null;
+    placed_at: Date | null;
+  };
   "millrace.import_errors": {
     filename: string | null;
     message: string | null;
@@ -277,6 +287,8 @@ export interface Database {
     queued_slots: number | null;
     open_slots: number | null;
     description: string | null;
+    rate_starts: number | null;
+    rate_period: Interval | null;
   };
   "millrace.role_permissions": {
     role: string | null;
@@ -405,6 +417,8 @@ export interface Database {
     owner: string | null;
     docs: unknown;
     executor: string | null;
+    lost_worker_retries: number | null;
+    other_limits: unknown;
   };
   "millrace.tokens": {
     token_id: number | null;
@@ -509,6 +523,8 @@ export interface Database {
   "millrace_engine.attempts": {
     token: string;
     run_key: string;
+    turn: string;
+    rank: string;
     task_key: number;
     map_index: number;
     try_number: number;
@@ -665,6 +681,9 @@ export interface Database {
     max_active_runs: Generated<number>;
     created_at: Date;
     filename: string | null;
+    overlap: Generated<"queue" | "skip" | "replace">;
+    key_path: string[] | null;
+    max_runs_per_key: number | null;
   };
   "millrace_engine.drain_requests": {
     process_key: number;
@@ -691,11 +710,28 @@ export interface Database {
     address: string;
     failed_at: Date;
   };
+  "millrace_engine.freed_keys": {
+    dag_key: number;
+    concurrency_key: string | null;
+  };
   "millrace_engine.grants": {
     role_key: number;
     permission: string;
     dag_id: string | null;
     tag: string | null;
+  };
+  "millrace_engine.group_tries": {
+    run_key: string;
+    group_id: string;
+    map_index: number;
+    retries_made: Generated<number>;
+    is_failing: boolean;
+    due_at: Date | null;
+  };
+  "millrace_engine.hold_changes": {
+    dag_key: number;
+    task_key: number;
+    run_id: string | null;
   };
   "millrace_engine.holds": {
     hold_key: Generated<string>;
@@ -760,11 +796,13 @@ export interface Database {
   };
   "millrace_engine.limits": {
     limit_key: Generated<number>;
-    kind: "queue" | "pool" | "dag" | "task" | "task_in_run";
+    kind: "queue" | "pool" | "dag" | "group" | "task" | "task_in_run" | "key";
     name: string;
     capacity: number | null;
     is_defined: Generated<boolean>;
     description: string | null;
+    rate_starts: number | null;
+    rate_period: Interval | null;
   };
   "millrace_engine.log_chunks": {
     run_key: string;
@@ -904,9 +942,18 @@ export interface Database {
   "millrace_engine.ready": {
     run_key: string;
     rank: string;
+    turn: string;
     task_key: number;
     map_index: number;
+    key_hash: number | null;
+    is_wide: boolean;
     lane: number[];
+  };
+  "millrace_engine.recent_starts": {
+    limit_key: number;
+    starts: number;
+    started_at: Date;
+    total: string;
   };
   "millrace_engine.rendered_fields": {
     run_key: string;
@@ -928,6 +975,8 @@ export interface Database {
     unfinished: Generated<number>;
     run_type: "manual" | "scheduled" | "backfill" | "asset_triggered";
     state: Generated<"queued" | "running" | "success" | "failed">;
+    gate: Generated<"open" | "overlap" | "key">;
+    has_failing_group: Generated<boolean>;
     logical_date: Date;
     data_interval_start: Date | null;
     data_interval_end: Date | null;
@@ -987,6 +1036,7 @@ export interface Database {
     upstream_states: Generated<number>;
     try_number: Generated<number>;
     cleared_tries: Generated<number>;
+    lost_tries: Generated<number>;
     is_derived: Generated<boolean>;
     process_key: number | null;
     version_key: number | null;
@@ -1028,7 +1078,12 @@ export interface Database {
     pool: Generated<string>;
     pool_slots: Generated<number>;
     lane: number[];
+    is_wide: Generated<boolean>;
+    key_path: string[] | null;
     retries: Generated<number>;
+    lost_worker_retries: Generated<number>;
+    retry_groups: Generated<string[]>;
+    after_groups: Generated<string[]>;
     retry_delay: Generated<Interval>;
     retry_backoff: Generated<boolean>;
     max_retry_delay: Interval | null;
@@ -1054,6 +1109,7 @@ export interface Database {
     awaits_dag_id: string | null;
     max_active_tis_per_dag: number | null;
     max_active_tis_per_dagrun: number | null;
+    other_limits: unknown;
     group_id: string | null;
     owner: string | null;
     docs: Generated<unknown>;
@@ -1454,7 +1510,8 @@ export interface Functions {
       revoked: string[] | null;
       next_cursor: number[] | null;
       call_again: boolean | null;
-      tended_dags: boolean | null;
+      made_way: boolean | null;
+      wake_in_ms: number | null;
     };
   };
   feed_backfill: {
@@ -1534,6 +1591,15 @@ export interface Functions {
       last_heartbeat: Date | null;
       is_fresh: boolean | null;
     }[];
+  };
+  hold_task: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      reason?: string | null;
+    };
+    returns: unknown;
   };
   is_fresh: {
     args: {
@@ -1757,6 +1823,14 @@ export interface Functions {
     };
     returns: unknown;
   };
+  release_task: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+    };
+    returns: unknown;
+  };
   renew_lease: {
     args: {
       process_key: number | null;
@@ -1870,6 +1944,14 @@ export interface Functions {
     };
     returns: unknown;
   };
+  set_pool_rate: {
+    args: {
+      name: string | null;
+      starts: number | null;
+      per?: string | null;
+    };
+    returns: unknown;
+  };
   set_sealed_connection: {
     args: {
       conn_id: string | null;
@@ -1914,6 +1996,16 @@ export interface Functions {
       url: string | null;
       was_discarded: boolean | null;
       error: string | null;
+    };
+    returns: unknown;
+  };
+  skip_task: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      reason?: string | null;
+      outcome?: string | null;
     };
     returns: unknown;
   };
@@ -2075,6 +2167,21 @@ export interface Functions {
     };
     returns: unknown;
   };
+  why_waiting: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      task_id: string | null;
+      map_index?: number | null;
+    };
+    returns: {
+      map_index: number | null;
+      reason: string | null;
+      message: string | null;
+      details: unknown;
+      until: Date | null;
+    }[];
+  };
   withdraw_approval: { args: Record<string, never>; returns: string };
 }
 
@@ -2128,6 +2235,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   granted_files: ["millrace_engine", "rows"],
   granted_keys: ["millrace_engine", "rows"],
   heartbeats: ["millrace_engine", "rows"],
+  hold_task: ["millrace", "value"],
   is_fresh: ["millrace_engine", "value"],
   link_login: ["millrace", "value"],
   log_in: ["millrace_engine", "row"],
@@ -2154,6 +2262,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   reconcile_worker: ["millrace_engine", "row"],
   register_process: ["millrace_engine", "value"],
   reject: ["millrace", "value"],
+  release_task: ["millrace", "value"],
   renew_lease: ["millrace_engine", "row"],
   request_dags: ["millrace_engine", "value"],
   reveal: ["millrace_engine", "rows"],
@@ -2169,11 +2278,13 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   set_password: ["millrace", "value"],
   set_plan_alarm: ["millrace_engine", "value"],
   set_pool: ["millrace", "value"],
+  set_pool_rate: ["millrace", "value"],
   set_sealed_connection: ["millrace", "value"],
   set_sealed_variable: ["millrace", "value"],
   set_variable: ["millrace", "value"],
   set_xcom: ["millrace", "value"],
   settle_log_part: ["millrace_engine", "value"],
+  skip_task: ["millrace", "value"],
   store_backfill: ["millrace_engine", "value"],
   store_bundle: ["millrace_engine", "value"],
   store_intervals: ["millrace_engine", "value"],
@@ -2194,5 +2305,6 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   usual_duration: ["millrace_engine", "value"],
   wake_tasks: ["millrace_engine", "value"],
   wake_watchers: ["millrace_engine", "value"],
+  why_waiting: ["millrace", "rows"],
   withdraw_approval: ["millrace_engine", "value"],
 };

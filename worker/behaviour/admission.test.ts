@@ -30,7 +30,9 @@ const errorOf = ({ dagId, runId }: Run) =>
 
 test("one run goes for each key, oldest first, and a long line for one key holds up no other", async () => {
   const first = await millrace.trigger("customers", { ...hang, customer: "acme" });
-  await rows(`select millrace.trigger_dag('customers', '{"customer": "acme"}', 'behind' || n) from generate_series(101, 140) n`);
+  await rows(
+    `select millrace.trigger_dag('customers', '{"customer": "acme"}', 'behind' || n) from generate_series(101, 140) n`,
+  );
   await millrace.reaches(first, { t: "running" });
   expect((await millrace.run("customers", { customer: "other" })).state).toBe("success");
   expect((await millrace.run("customers")).state).toBe("success");
@@ -38,7 +40,9 @@ test("one run goes for each key, oldest first, and a long line for one key holds
     `run_key_limit: Its run waits for a place: limitPerKey allows 1 for 'acme', taken by '${first.runId}'`,
   ]);
 
-  await rows("select millrace.cancel_run('customers', 'behind101'), millrace.delete_run('customers', 'behind102')");
+  await rows(
+    "select millrace.cancel_run('customers', 'behind101'), millrace.delete_run('customers', 'behind102')",
+  );
   release(millrace, first, "t");
   await millrace.ended({ dagId: "customers", runId: "behind140" });
   expect(
@@ -100,7 +104,9 @@ test("overlap skip fails a triggered run, lists a scheduled one as missed, and q
 test("overlap replace starts the newest run only once the old one's process is gone", async () => {
   const first = await millrace.trigger("replacing", hang);
   await eventually(async () => expect(await millrace.log(first, "t")).toEqual(["listening"]));
-  await rows("select millrace.trigger_dag('replacing', run_id => id) from unnest('{second, third}'::text[]) id");
+  await rows(
+    "select millrace.trigger_dag('replacing', run_id => id) from unnest('{second, third}'::text[]) id",
+  );
   const [second, third] = ["second", "third"].map((runId) => ({ dagId: "replacing", runId }));
   expect(await millrace.ended(third)).toBe("success");
   expect(await millrace.results(third)).toEqual({ t: true });

@@ -69,7 +69,11 @@ test("a group waits for its running tasks before it starts over", async () => {
   ]);
   release(millrace, run, "b");
   expect(await millrace.ended(run)).toBe("success");
-  expect(await triesOf(millrace, run)).toEqual({ a: ["failed", "success"], b: ["success", "success"], after: ["success"] });
+  expect(await triesOf(millrace, run)).toEqual({
+    a: ["failed", "success"],
+    b: ["success", "success"],
+    after: ["success"],
+  });
 });
 
 test.for([
@@ -88,7 +92,9 @@ test("a group waits out its delay, unless it is cleared", async () => {
   expect((await millrace.run("brief", { b: ["fail", "ok"] })).state).toBe("success");
   const run = await millrace.trigger("delayed", { b: ["fail", "ok"] });
   await eventually(async () =>
-    expect(await why(millrace, run, "a")).toEqual([expect.stringMatching(/^group_retry: Its group, 'g', has failed and is tried again at/)]),
+    expect(await why(millrace, run, "a")).toEqual([
+      expect.stringMatching(/^group_retry: Its group, 'g', has failed and is tried again at/),
+    ]),
   );
   await operate(millrace, run, "clear_tasks");
   expect(await millrace.ended(run)).toBe("success");
@@ -108,6 +114,12 @@ test("a mapped group starts over for the failed item alone", async () => {
 });
 
 test("a list that the group makes again is mapped afresh", async () => {
-  const run = await millrace.run("listing", { list: [{ value: [1, 2, 3] }, { value: [1] }], "each[2]": "fail" });
-  expect([run.state, await millrace.states(run)]).toEqual(["success", { list: "success", "each[0]": "success" }]);
+  const run = await millrace.run("listing", {
+    list: [{ value: [1, 2, 3] }, { value: [1] }],
+    "each[2]": "fail",
+  });
+  expect([run.state, await millrace.states(run)]).toEqual([
+    "success",
+    { list: "success", "each[0]": "success" },
+  ]);
 });

@@ -64,7 +64,11 @@ test("holding takes queued items out of the line", async () => {
   await millrace.reaches(run, { "t[0]": null, "t[1]": null, "t[2]": null });
   await operate(millrace, run, "release_task", "'t'");
   expect(await millrace.ended(run)).toBe("success");
-  expect(await triesOf(millrace, run)).toEqual({ "t[0]": ["success"], "t[1]": ["success"], "t[2]": ["success"] });
+  expect(await triesOf(millrace, run)).toEqual({
+    "t[0]": ["success"],
+    "t[1]": ["success"],
+    "t[2]": ["success"],
+  });
 });
 
 test("a hold on every run lets a try finish and stops its retry", async () => {
@@ -125,7 +129,9 @@ test("a skip that counts as a success lets the tasks after it run", async () => 
 
 test("a hold on a planned run applies once that run is made", async () => {
   const runId = await eventually(async () => {
-    const id = await value("select run_id from millrace.upcoming_runs where dag_id = 'nightly' order by run_at");
+    const id = await value(
+      "select run_id from millrace.upcoming_runs where dag_id = 'nightly' order by run_at",
+    );
     return (expect(id).toBeDefined(), id);
   });
   const run = { dagId: "nightly", runId };

@@ -59,7 +59,11 @@ test("a task that waits for one of its pools takes nothing of the other", async 
   expect(await why(installation, run, "both")).toEqual([
     `pool: It waits for room in the pool 'p' (1), taken by all_or_none.hog in '${run.runId}'`,
   ]);
-  expect(await rows("select running_slots, queued_slots from millrace.pools where name in ('p', 'q') order by name")).toEqual([
+  expect(
+    await rows(
+      "select running_slots, queued_slots from millrace.pools where name in ('p', 'q') order by name",
+    ),
+  ).toEqual([
     { running_slots: 1, queued_slots: 1 },
     { running_slots: 0, queued_slots: 1 },
   ]);
@@ -81,13 +85,23 @@ test("a pool's rate says when it next allows a start, and can be lifted", async 
   const run = await installation.trigger("pool_rated");
   await installation.reaches(run, { "t[0]": "success", "t[1]": "success", "t[2]": "queued" });
   const [answer] = await operate(installation, run, "why_waiting", "'t'");
-  expect(answer).toMatchObject({ map_index: 2, reason: "rate", details: { pool: "api", starts: 2, per_seconds: 3600 } });
-  const firstStart = await value("select min(start_date) from millrace.task_tries where dag_id = 'pool_rated'");
+  expect(answer).toMatchObject({
+    map_index: 2,
+    reason: "rate",
+    details: { pool: "api", starts: 2, per_seconds: 3600 },
+  });
+  const firstStart = await value(
+    "select min(start_date) from millrace.task_tries where dag_id = 'pool_rated'",
+  );
   expect(answer.until - firstStart).toBeGreaterThanOrEqual(3_600_000);
 
-  await expect(rows("select millrace.set_pool_rate('api', 0, '1 hour')")).rejects.toThrow("can't allow 0 starts");
+  await expect(rows("select millrace.set_pool_rate('api', 0, '1 hour')")).rejects.toThrow(
+    "can't allow 0 starts",
+  );
   await expect(rows("select millrace.set_pool_rate('api', 5)")).rejects.toThrow("period is from");
-  await expect(rows("select millrace.set_pool_rate('apj', 5, '1 s')")).rejects.toThrow("There is no pool 'apj'");
+  await expect(rows("select millrace.set_pool_rate('apj', 5, '1 s')")).rejects.toThrow(
+    "There is no pool 'apj'",
+  );
   await rows("select millrace.set_pool_rate('api', null)");
   expect(await installation.ended(run)).toBe("success");
 });
@@ -103,9 +117,7 @@ test("each key has its own limit, across runs", async () => {
 test("thousands of tasks with one key hold up no other key", async () => {
   const run = await installation.trigger("hot_key");
   const states = () => installation.byTask(run, "state", "task_instances", "state <> 'queued'");
-  await eventually(async () =>
-    expect(await states()).toEqual({ "t[0]": "running", "t[3000]": "success" }),
-  );
+  await eventually(async () => expect(await states()).toEqual({ "t[0]": "running", "t[3000]": "success" }));
   expect(await why(installation, run, "t", 2999)).toEqual([
     `key_limit: It waits for room in its limitPerKey for 'hot' (1), taken by hot_key.t[0] in '${run.runId}'`,
   ]);
