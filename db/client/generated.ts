@@ -101,6 +101,22 @@ export interface Database {
     created_at: Date | null;
     ended_at: Date | null;
   };
+  "millrace.calendar_days": {
+    calendar: string | null;
+    day: Date | null;
+    name: string | null;
+    is_business_day: boolean | null;
+  };
+  "millrace.calendars": {
+    name: string | null;
+    description: string | null;
+    weekend: number[] | null;
+    first_day: Date | null;
+    covers_until: Date | null;
+    holidays: number | null;
+    dag_ids: string[] | null;
+    changed_at: Date | null;
+  };
   "millrace.callback_logs": {
     callback_id: string | null;
     dag_id: string | null;
@@ -270,6 +286,8 @@ export interface Database {
     data_interval_end: Date | null;
     reason: string | null;
     passed_at: Date | null;
+    skipped_by: string | null;
+    skip_reason: string | null;
   };
   "millrace.my_permissions": {
     permission: string | null;
@@ -434,6 +452,11 @@ export interface Database {
     logical_date: Date | null;
     data_interval_start: Date | null;
     data_interval_end: Date | null;
+    run_id: string | null;
+    state: string | null;
+    original_run_at: Date | null;
+    changed_by: string | null;
+    reason: string | null;
   };
   "millrace.users": {
     username: string | null;
@@ -497,6 +520,13 @@ export interface Database {
     decided_by: string | null;
     answers: unknown;
     comment: string | null;
+  };
+  "millrace_engine.as_planned_runs": {
+    dag_key: number | null;
+    logical_date: Date | null;
+    interval_end: Date | null;
+    run_at: Date | null;
+    planned: string | null;
   };
   "millrace_engine.asset_deliveries": {
     dag_key: number;
@@ -586,9 +616,24 @@ export interface Database {
   };
   "millrace_engine.calendar_days": {
     calendar_key: number;
+    day: Date;
+    name: string | null;
+    is_business_day: boolean;
+  };
+  "millrace_engine.calendar_edits": {
+    calendar: string;
+    edit_key: Generated<string>;
+    edited_at: Date;
+    covered_until: Date | null;
   };
   "millrace_engine.calendars": {
     calendar_key: Generated<number>;
+    name: string;
+    description: string | null;
+    weekend: Generated<number[]>;
+    first_day: Date | null;
+    covers_until: Date | null;
+    changed_at: Date;
   };
   "millrace_engine.callback_log_chunks": {
     callback_key: string;
@@ -616,6 +661,18 @@ export interface Database {
     queued_at: Date;
     ended_at: Date | null;
     alarm_key: string | null;
+  };
+  "millrace_engine.changed_runs": {
+    dag_key: number | null;
+    logical_date: Date | null;
+    run_id: string | null;
+    is_skipped: boolean | null;
+    is_passed: boolean | null;
+    username: string | null;
+    reason: string | null;
+    interval_end: Date | null;
+    run_at: Date | null;
+    original_run_at: Date | null;
   };
   "millrace_engine.cleaned_intervals": {
     dag_key: number;
@@ -704,6 +761,7 @@ export interface Database {
     logical_date: Date | null;
     interval_end: Date | null;
     run_at: Date | null;
+    run_id: string | null;
   };
   "millrace_engine.failed_logins": {
     username: string;
@@ -862,7 +920,7 @@ export interface Database {
     logical_date: Date;
     last_logical_date: Date;
     interval_end: Date;
-    reason: "new" | "paused" | "rescheduled" | "outage" | "overlap";
+    reason: "new" | "paused" | "rescheduled" | "outage" | "overlap" | "skipped";
     passed_at: Date;
   };
   "millrace_engine.past_tries": {
@@ -897,6 +955,16 @@ export interface Database {
   };
   "millrace_engine.plan_changes": {
     dag_key: number;
+    logical_date: Date;
+    run_id: string;
+    interval_end: Date;
+    original_run_at: Date;
+    moved_to: Date | null;
+    is_skipped: boolean;
+    is_passed: Generated<boolean>;
+    is_done: Generated<boolean>;
+    username: string | null;
+    reason: string | null;
   };
   "millrace_engine.planned_runs": {
     dag_key: number;
@@ -914,10 +982,14 @@ export interface Database {
     is_active: boolean;
     revision: Generated<number>;
     resumed_at: Date;
-    resume_reason: "new" | "paused" | "rescheduled" | "outage" | "overlap";
+    resume_reason: "new" | "paused" | "rescheduled" | "outage" | "overlap" | "skipped";
     covered_until: Date | null;
     passed_logical_date: Date | null;
     passed_until: Date | null;
+    wanted_until: Date | null;
+    calendar: Generated<string | null>;
+    calendar_edit_key: Generated<string>;
+    calendar_settled_until: Date | null;
     is_complete: Generated<boolean>;
     fire_at: Date | null;
     extend_at: Date | null;
@@ -1176,6 +1248,14 @@ export interface Database {
 }
 
 export interface Functions {
+  add_business_days: {
+    args: {
+      calendar: string | null;
+      day: string | null;
+      days: number | null;
+    };
+    returns: Date;
+  };
   answer_question: {
     args: {
       name: string | null;
@@ -1255,6 +1335,17 @@ export interface Functions {
       brief: string | null;
     }[];
   };
+  calendar_year: {
+    args: {
+      name: string | null;
+      year: number | null;
+    };
+    returns: {
+      first_day: number | null;
+      last_day: number | null;
+      days: number[] | null;
+    }[];
+  };
   caller_grants: {
     args: Record<string, never>;
     returns: {
@@ -1316,6 +1407,9 @@ export interface Functions {
       planned_through: Date | null;
       settled_until: Date | null;
       upcoming: number | null;
+      wanted_until: Date | null;
+      planned_end: Date | null;
+      calendar_settled_until: Date | null;
     }[];
   };
   clean_history: {
@@ -1400,6 +1494,19 @@ export interface Functions {
   dag_changed: {
     args: {
       dag_key: number | null;
+    };
+    returns: unknown;
+  };
+  delete_calendar: {
+    args: {
+      name: string | null;
+    };
+    returns: unknown;
+  };
+  delete_calendar_day: {
+    args: {
+      calendar: string | null;
+      day: string | null;
     };
     returns: unknown;
   };
@@ -1601,6 +1708,23 @@ export interface Functions {
     };
     returns: unknown;
   };
+  import_calendar: {
+    args: {
+      name: string | null;
+      days: string | null;
+      replace?: boolean | null;
+      first_day?: string | null;
+      covers_until?: string | null;
+    };
+    returns: number;
+  };
+  is_business_day: {
+    args: {
+      calendar: string | null;
+      day: string | null;
+    };
+    returns: boolean;
+  };
   is_fresh: {
     args: {
       process: string | null;
@@ -1682,6 +1806,15 @@ export interface Functions {
     returns: boolean;
   };
   member_role: { args: Record<string, never>; returns: string };
+  move_run: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      run_at: string | null;
+      reason?: string | null;
+    };
+    returns: unknown;
+  };
   old_seals_in_run: {
     args: {
       run_key: string | null;
@@ -1719,6 +1852,20 @@ export interface Functions {
       subject: string | null;
       deadline: Date | null;
     }[];
+  };
+  plan_ahead: {
+    args: {
+      dag_id: string | null;
+      until: string | null;
+    };
+    returns: boolean;
+  };
+  planned_run_id: {
+    args: {
+      plan: string | null;
+      planned: string | null;
+    };
+    returns: string;
   };
   publish_dag: {
     args: {
@@ -1843,9 +1990,22 @@ export interface Functions {
       must_drain: boolean | null;
     };
   };
+  replan_calendar: {
+    args: {
+      name: string | null;
+    };
+    returns: unknown;
+  };
   request_dags: {
     args: {
       dag_keys: number[] | null;
+    };
+    returns: unknown;
+  };
+  restore_run: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
     };
     returns: unknown;
   };
@@ -1857,6 +2017,13 @@ export interface Functions {
     returns: {
       result: unknown;
     }[];
+  };
+  review_plan: {
+    args: {
+      dag_key: number | null;
+      until?: Date | string | null;
+    };
+    returns: unknown;
   };
   revoke_permission: {
     args: {
@@ -1895,6 +2062,26 @@ export interface Functions {
     returns: string;
   };
   secret_patterns: { args: Record<string, never>; returns: unknown };
+  set_calendar: {
+    args: {
+      name: string | null;
+      weekend?: number[] | null;
+      description?: string | null;
+      covers_until?: string | null;
+      must_exist?: boolean | null;
+      first_day?: string | null;
+    };
+    returns: unknown;
+  };
+  set_calendar_day: {
+    args: {
+      calendar: string | null;
+      day: string | null;
+      name?: string | null;
+      is_business_day?: boolean | null;
+    };
+    returns: unknown;
+  };
   set_connection: {
     args: {
       conn_id: string | null;
@@ -1996,6 +2183,14 @@ export interface Functions {
       url: string | null;
       was_discarded: boolean | null;
       error: string | null;
+    };
+    returns: unknown;
+  };
+  skip_run: {
+    args: {
+      dag_id: string | null;
+      run_id: string | null;
+      reason?: string | null;
     };
     returns: unknown;
   };
@@ -2135,6 +2330,16 @@ export interface Functions {
       logical_dates: Date[] | null;
     }[];
   };
+  upcoming_run: {
+    args: {
+      dag_key: number | null;
+      run_id: string | null;
+    };
+    returns: {
+      run_at: Date | null;
+      is_skipped: boolean | null;
+    }[];
+  };
   update_user: {
     args: {
       username: string | null;
@@ -2186,6 +2391,7 @@ export interface Functions {
 }
 
 export const functionShapes: Record<keyof Functions, [schema: string, shape: "value" | "row" | "rows"]> = {
+  add_business_days: ["millrace", "value"],
   answer_question: ["millrace_engine", "value"],
   approval_obstacle: ["millrace_engine", "rows"],
   approval_refusal: ["millrace_engine", "value"],
@@ -2193,6 +2399,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   backfill: ["millrace", "value"],
   backfill_to_plan: ["millrace_engine", "rows"],
   begin_callback: ["millrace_engine", "rows"],
+  calendar_year: ["millrace_engine", "rows"],
   caller_grants: ["millrace_engine", "rows"],
   caller_key: ["millrace_engine", "value"],
   cancel_backfill: ["millrace", "value"],
@@ -2209,6 +2416,8 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   create_token: ["millrace", "value"],
   create_user: ["millrace", "value"],
   dag_changed: ["millrace_engine", "value"],
+  delete_calendar: ["millrace", "value"],
+  delete_calendar_day: ["millrace", "value"],
   delete_connection: ["millrace", "value"],
   delete_dag: ["millrace", "value"],
   delete_pool: ["millrace", "value"],
@@ -2236,6 +2445,8 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   granted_keys: ["millrace_engine", "rows"],
   heartbeats: ["millrace_engine", "rows"],
   hold_task: ["millrace", "value"],
+  import_calendar: ["millrace", "value"],
+  is_business_day: ["millrace", "value"],
   is_fresh: ["millrace_engine", "value"],
   link_login: ["millrace", "value"],
   log_in: ["millrace_engine", "row"],
@@ -2246,12 +2457,15 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   mark_task: ["millrace", "rows"],
   may: ["millrace_engine", "value"],
   member_role: ["millrace_engine", "value"],
+  move_run: ["millrace", "value"],
   old_seals_in_run: ["millrace_engine", "value"],
   open_to_members: ["millrace_engine", "value"],
   param_fault: ["millrace_engine", "value"],
   pause_backfill: ["millrace", "value"],
   pause_dag: ["millrace", "value"],
   pending_approval: ["millrace_engine", "rows"],
+  plan_ahead: ["millrace", "value"],
+  planned_run_id: ["millrace_engine", "value"],
   publish_dag: ["millrace_engine", "value"],
   publish_files: ["millrace_engine", "value"],
   read_date: ["millrace", "value"],
@@ -2264,8 +2478,11 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   reject: ["millrace", "value"],
   release_task: ["millrace", "value"],
   renew_lease: ["millrace_engine", "row"],
+  replan_calendar: ["millrace_engine", "value"],
   request_dags: ["millrace_engine", "value"],
+  restore_run: ["millrace", "value"],
   reveal: ["millrace_engine", "rows"],
+  review_plan: ["millrace_engine", "value"],
   revoke_permission: ["millrace", "value"],
   revoke_role: ["millrace", "value"],
   revoke_token: ["millrace", "value"],
@@ -2273,6 +2490,8 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   sealing_brief: ["millrace", "value"],
   secret_key_id: ["millrace_engine", "value"],
   secret_patterns: ["millrace_engine", "value"],
+  set_calendar: ["millrace", "value"],
+  set_calendar_day: ["millrace", "value"],
   set_connection: ["millrace", "value"],
   set_note: ["millrace", "value"],
   set_password: ["millrace", "value"],
@@ -2284,6 +2503,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   set_variable: ["millrace", "value"],
   set_xcom: ["millrace", "value"],
   settle_log_part: ["millrace_engine", "value"],
+  skip_run: ["millrace", "value"],
   skip_task: ["millrace", "value"],
   store_backfill: ["millrace_engine", "value"],
   store_bundle: ["millrace_engine", "value"],
@@ -2301,6 +2521,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   unpause_backfill: ["millrace", "value"],
   unpause_dag: ["millrace", "value"],
   unresolved_runs: ["millrace_engine", "rows"],
+  upcoming_run: ["millrace_engine", "rows"],
   update_user: ["millrace", "value"],
   usual_duration: ["millrace_engine", "value"],
   wake_tasks: ["millrace_engine", "value"],

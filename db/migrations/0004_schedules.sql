@@ -1,4 +1,4 @@
-create type miss_reason as enum ('new', 'paused', 'rescheduled', 'outage', 'overlap');
+create type miss_reason as enum ('new', 'paused', 'rescheduled', 'outage', 'overlap', 'skipped');
 
 -- One row for each DAG that has a timetable. Whoever makes runs from the DAG's timetable holds this row's lock.
 -- Workers only read it.
@@ -20,7 +20,14 @@ create table plans (
   -- The logical date and the interval's end of the last planned run that was made or passed over.
   passed_logical_date timestamptz,
   passed_until timestamptz,
-  -- The timetable has nothing beyond planned_runs.
+  -- Somebody asked to see the runs that start up to here.
+  wanted_until timestamptz,
+  -- The business calendar that it follows, which may not exist, and the last of its edits that it has taken in.
+  calendar text generated always as (schedule #>> '{timetable,calendar}') stored,
+  calendar_edit_key bigint not null default 0,
+  -- The firings up to here were settled before an edit of the calendar, which adds none to them.
+  calendar_settled_until timestamptz,
+  -- The timetable has nothing beyond planned_runs, or nothing that its calendar can tell yet.
   is_complete boolean not null default false,
   -- When a scheduler next makes runs, and when it next adds to planned_runs. Null is not until something changes.
   fire_at timestamptz,
@@ -29,6 +36,7 @@ create table plans (
 
 create index on plans (fire_at) where fire_at is not null;
 create index on plans (extend_at) where extend_at is not null;
+create index on plans (calendar) where calendar is not null;
 
 -- The next intervals of each plan. A row goes when its run is made, or when it is passed over.
 create table planned_runs (
@@ -41,6 +49,27 @@ create table planned_runs (
   -- Set when the row stands for a long stretch of intervals that will be passed over.
   last_logical_date timestamptz,
   primary key (dag_key, logical_date)
+);
+
+-- A run that somebody has skipped or moved. It is apart from planned_runs, so that it outlasts replanning.
+-- Whoever writes a row first locks its planned run, if that is still there, and never the plan.
+create table plan_changes (
+  dag_key integer not null references dags on delete cascade,
+  logical_date timestamptz not null,
+  run_id text not null,
+  -- Copies, for when the planned run has gone.
+  interval_end timestamptz not null,
+  original_run_at timestamptz not null,
+  moved_to timestamptz,
+  is_skipped boolean not null,
+  -- The plan has gone past it, so only this row stands for the run.
+  is_passed boolean not null default false,
+  -- The run has been made, or listed as missed.
+  is_done boolean not null default false,
+  username text,
+  reason text,
+  primary key (dag_key, logical_date),
+  constraint something_is_changed check (is_skipped or moved_to is not null)
 );
 
 create table passed_over_runs (
@@ -112,4 +141,4 @@ create table backfill_items (
 create index on backfill_items (backfill_key, position) where action is null;
 
 insert into job_names values
-  ('tend_plans'), ('catch_up'), ('resolve_intervals'), ('plan_backfill'), ('feed_backfill');
+  ('tend_plans'), ('catch_up'), ('review_plan'), ('resolve_intervals'), ('plan_backfill'), ('feed_backfill');

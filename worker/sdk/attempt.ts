@@ -99,6 +99,9 @@ export interface Questions {
   };
   /** Whether no later interval of the DAG's schedule has ended yet. */
   is_latest: { ask: object; answer: { isLatest: boolean } };
+  /** Days are written as 2021-01-31. */
+  is_business_day: { ask: { calendar: string; day: string }; answer: { isBusinessDay: boolean } };
+  add_business_days: { ask: { calendar: string; day: string; days: number }; answer: { day: string } };
   group_tasks: { ask: { dagId: string; groupId: string }; answer: { taskIds: string[] } };
   asset_events: { ask: object; answer: { events: { uri: string; extra: unknown; timestamp: string }[] } };
   /** `conf` is JSON text. A retry that names no run id gets the run that an earlier try made. */

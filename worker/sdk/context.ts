@@ -86,6 +86,10 @@ export interface Context<Params = Record<string, unknown>> {
   readonly triggeringAssetEvents: () => Promise<{ uri: string; extra: unknown; timestamp: DateTime }[]>;
   /** Whether no later interval of the DAG's schedule has ended yet. */
   readonly isLatest: () => Promise<boolean>;
+  /** A moment counts as its day in the DAG's zone. Rejects for a day that the calendar doesn't cover. */
+  readonly isBusinessDay: (calendar: string, day: Moment) => Promise<boolean>;
+  /** The business day so many after `day`, or before it, as 2021-01-31. 0 gives the day itself or else the next. */
+  readonly addBusinessDays: (calendar: string, day: Moment, days: number) => Promise<string>;
   /** Those in a group of another DAG, at any depth. Rejects when there are none. */
   readonly taskIdsInGroup: (dagId: string, groupId: string) => Promise<string[]>;
   readonly triggerRun: (request: RunRequest) => Promise<{ runId: string; existed: boolean }>;

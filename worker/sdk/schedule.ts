@@ -1,5 +1,6 @@
 // How a DAG says when it runs. Only plain data is made here; schedule/compile.ts checks it.
 import type { DateTime, Duration, DurationLikeObject } from "luxon";
+import type { BusinessSchedule } from "./schedule/business.ts";
 
 /** ISO text, which is read in the DAG's time zone unless it has an offset, a Date or a luxon DateTime. */
 export type Moment = string | Date | DateTime;
@@ -41,8 +42,9 @@ export interface DateList {
   readonly dates: readonly Moment[];
 }
 
-/** A cron text or preset, several of them, a fixed interval, a list of dates or a timetable of your own. */
-export type TimeSchedule = string | readonly string[] | DurationLikeObject | Duration | DateList | Timetable;
+/** A cron text or preset, several of them, a fixed interval, a list of dates, business days or a timetable of your own. */
+export type TimeSchedule =
+  string | readonly string[] | DurationLikeObject | Duration | DateList | BusinessSchedule | Timetable;
 
 export interface AssetsOrTime {
   readonly kind: "assetsOrTime";
@@ -76,7 +78,17 @@ export const SCHEDULE_OPTION_NAMES = [
   "logicalDate",
 ] as const satisfies readonly (keyof ScheduleOptions)[];
 
+export interface BusinessSpec {
+  kind: "business";
+  calendar: string;
+  expressions: string[];
+  /** Negative from the month's end. */
+  nth?: number[];
+  shift?: "before" | "after";
+}
+
 export type TimetableSpec =
+  | BusinessSpec
   | { kind: "cron"; expressions: string[] }
   | { kind: "interval"; months: number; days: number; milliseconds: number }
   | { kind: "dates"; dates: string[] }

@@ -1,6 +1,7 @@
 import pg from "pg";
 import { describeError } from "../../db/client/errors.ts";
 import type { LoadReport } from "../loader/report.ts";
+import { storeCalendars } from "./calendars.ts";
 import { inTransaction, type Query, queryOn } from "./database.ts";
 import { follow } from "./follow.ts";
 import { abandonRuns, addTask, setScene, startBareRun, startRun } from "./prepare.ts";
@@ -42,6 +43,7 @@ export function testDags(engine: Engine): TestDags {
       if (!loaded.dagIds.includes(dagId)) throw unknownDag(dagId, loaded);
       try {
         await storeSecrets(engine.db, engine.vault.keyring, options);
+        await inTransaction(pool, (query) => storeCalendars(query, options));
         const run = await inTransaction(pool, (query) => setScene(query, options).then(() => start(query)));
         return await finish(run, signal);
       } catch (cause) {

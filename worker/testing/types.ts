@@ -17,6 +17,15 @@ export interface LoadOptions {
   projectSecrets?: boolean;
 }
 
+/** A business calendar that covers every date. Days are written year first. */
+export interface TestCalendar {
+  holidays?: string[];
+  /** Weekend days that are worked. */
+  workdays?: string[];
+  /** Monday is 1. Default: [6, 7]. */
+  weekend?: number[];
+}
+
 export interface RunOptions {
   /** An object, or its JSON text. */
   conf?: Record<string, unknown> | string;
@@ -28,6 +37,8 @@ export interface RunOptions {
   connections?: Record<string, string | object>;
   /** Keys of `variables` that are secrets although their names don't say so. */
   secretVariables?: string[];
+  /** All the business calendars that the run can see, by name. */
+  calendars?: Record<string, TestCalendar>;
   /** Keeps the earlier runs, for sensors on other DAGs and `dependsOnPast`. */
   keepHistory?: boolean;
   /** Sits out retry delays and sensors' intervals. By default the clock jumps over them. */

@@ -37,12 +37,19 @@ select
 from millrace_engine.dags d
 join millrace_engine.dag_versions v on v.version_key = d.version_key
 left join lateral (
-  select * from millrace_engine.expected_runs e where e.dag_key = d.dag_key order by e.logical_date limit 1
+  (
+    select e.run_at, e.logical_date, e.interval_end from millrace_engine.expected_runs e
+    where e.dag_key = d.dag_key order by e.logical_date limit 1
+  )
+  union all
+  select c.run_at, c.logical_date, c.interval_end from millrace_engine.changed_runs c
+  where c.dag_key = d.dag_key and not (c.is_skipped or d.is_paused or d.is_removed)
+  order by run_at, logical_date limit 1
 ) next on true;
 
 comment on view millrace.dags is 'Every DAG that has been loaded, as its current version describes it.';
 comment on column millrace.dags.schedule is 'Null for a DAG that runs only when triggered.';
-comment on column millrace.dags.next_run_at is 'When its next scheduled run is due to start.';
+comment on column millrace.dags.next_run_at is 'When its next scheduled run is due to start, with skips and moves taken into account.';
 comment on column millrace.dags.is_removed is 'No file defines it any more. It keeps its history and does not fire.';
 comment on column millrace.dags.dag_version is 'The version that new runs get.';
 comment on column millrace.dags.filename is 'Relative to the DAGs folder.';

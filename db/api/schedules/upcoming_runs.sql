@@ -4,9 +4,27 @@ select
   e.run_at,
   e.logical_date,
   e.logical_date as data_interval_start,
-  e.interval_end as data_interval_end
-from millrace_engine.expected_runs e
+  e.interval_end as data_interval_end,
+  e.run_id,
+  e.state,
+  e.original_run_at,
+  e.username as changed_by,
+  e.reason
+from (
+  select u.dag_key, u.run_at, u.logical_date, u.interval_end, u.run_id, 'planned' as state,
+    u.run_at as original_run_at, null as username, null as reason
+  from millrace_engine.expected_runs u
+  union all
+  select c.dag_key, c.run_at, c.logical_date, c.interval_end, c.run_id,
+    case when c.is_skipped then 'skipped' else 'moved' end, c.original_run_at, c.username, c.reason
+  from millrace_engine.changed_runs c
+  join millrace_engine.plans p on p.dag_key = c.dag_key and p.is_active
+) e
 join millrace_engine.dags d on d.dag_key = e.dag_key;
 
 comment on view millrace.upcoming_runs is
-  'The next scheduled runs of each DAG that isn''t paused, and when they start. A run_at in the past is a run that is owed.';
+  'The next scheduled runs of each DAG that isn''t paused, and when they start. A run_at in the past is a run that is owed. plan_ahead() adds later ones.';
+comment on column millrace.upcoming_runs.run_id is 'The id that the run will get.';
+comment on column millrace.upcoming_runs.state is 'planned, moved, or skipped for one that will not start.';
+comment on column millrace.upcoming_runs.original_run_at is 'When its schedule has it start.';
+comment on column millrace.upcoming_runs.changed_by is 'Who skipped or moved it.';

@@ -1,6 +1,8 @@
 create or replace function millrace_engine.check_schedule_errors() returns setof problem
 language sql as $$
   select 'schedule_error', d.dag_id, 'Its timetable fails: ' || e.message,
-    'Correct the timetable in the DAG''s file', d.dag_key, true
-  from millrace.schedule_errors e join dags d using (dag_id)
+    case when p.calendar is null then 'Correct the timetable in the DAG''s file'
+      else format('Import the calendar %L, with the dates that it lacks, or correct the DAG''s schedule', p.calendar) end,
+    d.dag_key, true
+  from millrace.schedule_errors e join dags d using (dag_id) join plans p using (dag_key)
 $$;

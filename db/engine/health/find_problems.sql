@@ -10,6 +10,7 @@ language sql stable rows 10 security definer set search_path = millrace_engine, 
     union all select * from check_admission()
     union all select * from check_schedule_lag()
     union all select * from check_schedule_errors()
+    union all select * from check_calendars()
     union all select * from check_import_errors()
     union all select * from check_missed_intervals()
     union all select * from check_transactions()

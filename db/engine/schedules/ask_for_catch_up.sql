@@ -13,7 +13,7 @@ declare
     (plan.schedule ->> 'startDate')::timestamptz, plan.passed_logical_date + interval '1 microsecond');
 begin
   -- In batches, rather than a job for each run that ends.
-  if oldest.run_at <= now_at and plan.fire_at is null and catch_up_room(dag_key) >= 32 then
+  if oldest.run_at <= now_at and coalesce(plan.fire_at > now_at + '1 second', true) and catch_up_room(dag_key) >= 32 then
     perform add_jobs(array[('catch_up', json_build_object('dagKey', dag_key), null)::job]);
   end if;
 

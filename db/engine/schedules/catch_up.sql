@@ -4,7 +4,7 @@ language plpgsql set search_path = millrace_engine, pg_temp as $$
 #variable_conflict use_variable
 begin
   if try_lock_plan(dag_key) then
-    update plans p set fire_at = current_moment() where p.dag_key = dag_key and p.is_active and p.fire_at is null;
+    update plans p set fire_at = least(p.fire_at, current_moment()) where p.dag_key = dag_key and p.is_active;
   else
     perform try_job_again('catch_up', json_build_object('dagKey', dag_key));
   end if;

@@ -33,10 +33,10 @@ begin
     perform revise_plan(plan, dag.version_key, dag.schedule, dag.is_active);
   else
     insert into plans (
-      dag_key, version_key, schedule, is_active, resumed_at, resume_reason, covered_until, extend_at
+      dag_key, version_key, schedule, is_active, resumed_at, resume_reason, covered_until, extend_at, calendar_edit_key
     ) values (
       dag_key, dag.version_key, dag.schedule, dag.is_active, current_moment(), 'new',
-      scheduled_until(dag_key), current_moment()
+      scheduled_until(dag_key), current_moment(), last_calendar_edit(dag.schedule #>> '{timetable,calendar}')
     );
   end if;
 

@@ -1,9 +1,9 @@
--- The planned runs of active DAGs that will be made if a scheduler looks now.
+-- The unchanged runs of active DAGs that will be made if a scheduler looks now.
 create or replace view millrace_engine.expected_runs as
-select n.dag_key, n.logical_date, n.interval_end, n.run_at
-from millrace_engine.planned_runs n
+select n.dag_key, n.logical_date, n.interval_end, n.run_at, millrace_engine.planned_run_id(p, n.planned) as run_id
+from millrace_engine.as_planned_runs n
 join millrace_engine.plans p on p.dag_key = n.dag_key
-where p.is_active and not millrace_engine.is_passed_over(p, n, (
-  select l.run_at from millrace_engine.planned_runs l
+where p.is_active and not millrace_engine.is_passed_over(p, n.planned, case when n.run_at <= millrace_engine.current_moment() then (
+  select l.run_at from millrace_engine.as_planned_runs l
   where l.dag_key = n.dag_key and l.logical_date > n.logical_date order by l.logical_date limit 1
-), millrace_engine.current_moment());
+) end, millrace_engine.current_moment());

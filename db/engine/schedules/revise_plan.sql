@@ -23,11 +23,19 @@ declare
   is_outdated boolean := schedule <> plan.schedule or (kind = 'custom' and version_key <> plan.version_key);
   -- Planned up to date, so a run that the change reveals in the past wasn't missed in an outage.
   owes_nothing boolean := coalesce(
-    (select min(n.run_at) > now_at from planned_runs n where n.dag_key = plan.dag_key), plan.is_complete);
+    (select min(n.run_at) > now_at from planned_runs n where n.dag_key = plan.dag_key), plan.is_complete
+  ) and not exists (select from changed_runs c where c.dag_key = plan.dag_key and c.run_at <= now_at);
 begin
+  -- While the rows that show what was planned before the edit are still there.
+  if plan.calendar is not null and is_outdated and follow_calendar(plan) then
+    select * into plan from plans p where p.dag_key = plan.dag_key;
+  end if;
+
   if has_new_times or reaches_further_back then
     delete from planned_runs n where n.dag_key = plan.dag_key;
     plan.passed_logical_date := null;
+    plan.calendar_settled_until := null;
+    plan.calendar_edit_key := last_calendar_edit(schedule #>> '{timetable,calendar}');
   elsif is_outdated then
     delete from planned_runs n
     where n.dag_key = plan.dag_key and (n.run_at > now_at or n.logical_date not between start_date and end_date);
@@ -52,6 +60,7 @@ begin
     version_key = version_key, schedule = schedule, is_active = is_active,
     resumed_at = plan.resumed_at, resume_reason = plan.resume_reason,
     covered_until = plan.covered_until, passed_logical_date = plan.passed_logical_date,
+    calendar_settled_until = plan.calendar_settled_until, calendar_edit_key = plan.calendar_edit_key,
     revision = p.revision + is_outdated::integer,
     is_complete = p.is_complete and not is_outdated,
     extend_at = case when is_outdated then now_at else p.extend_at end,

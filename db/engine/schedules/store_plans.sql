@@ -9,7 +9,7 @@ declare
 begin
   for answer in
     select * from json_to_recordset(answers)
-      a ("dagKey" integer, revision integer, slots json, "isComplete" boolean, error text)
+      a ("dagKey" integer, revision integer, slots json, "isComplete" boolean, "knownUntil" bigint, error text)
   loop
     if not try_lock_plan(answer."dagKey") then
       locked := locked || answer."dagKey";
@@ -18,7 +18,10 @@ begin
     update plans p set
       revision = p.revision + 1,
       is_complete = answer."isComplete",
-      extend_at = case when answer.error is not null then current_moment() + interval '1 minute' end,
+      extend_at = case
+        when answer.error is not null then current_moment() + interval '1 minute'
+        else from_epoch_ms(answer."knownUntil")
+      end,
       fire_at = case when p.is_active then current_moment() end
     where p.dag_key = answer."dagKey" and p.revision = answer.revision
     returning * into plan;

@@ -1,6 +1,8 @@
 // Works out the next part of a plan. Which of its slots then run is decided in SQL.
 import type { ScheduleSpec } from "../../sdk/schedule.ts";
+import { Uncovered } from "../timetables/business.ts";
 import { type Calendar, DAWN, type Slot, slotsAfter } from "../timetables/calendar.ts";
+import { ReadFault } from "./business-days.ts";
 
 export type PlannedSchedule = Omit<ScheduleSpec, "summary" | "assets">;
 
@@ -13,6 +15,11 @@ export interface ExtensionRequest {
   settledUntil?: number;
   /** How many planned slots are not due yet. */
   upcoming: number;
+  /** Somebody wants to see the slots that are due up to here. */
+  wantedUntil?: number;
+  /** For a business schedule: the end of the last slot planned so far, and the time that its calendar can't alter. */
+  plannedEnd?: number;
+  calendarSettledUntil?: number;
 }
 
 export interface PlannedSlot extends Slot {
@@ -25,12 +32,15 @@ export interface Extension {
   slots: PlannedSlot[];
   /** The timetable has nothing further. */
   isComplete: boolean;
+  /** Its calendar can't tell what happens from this moment on, which is a fault only once it has come. */
+  knownUntil?: number;
   /** Why the timetable gave nothing further. */
   error?: string;
 }
 
 const UPCOMING = 16;
 const MOST_SLOTS = 500;
+const MOST_UPCOMING = 1000;
 /** Missed slots beyond this many are kept as one stretch, so a long outage costs no more than a short one. */
 const MOST_LISTED_MISSES = 200;
 
@@ -62,7 +72,9 @@ async function findCursor(
   request: ExtensionRequest,
 ): Promise<number> {
   const { first } = boundsOf(schedule);
-  const { plannedThrough, settledUntil, now } = request;
+  const { plannedThrough, calendarSettledUntil, now } = request;
+  const marks = [request.settledUntil, calendarSettledUntil].filter((mark) => mark !== undefined);
+  const settledUntil = marks.length > 0 ? Math.max(...marks) : undefined;
   const settled =
     plannedThrough ??
     (settledUntil === undefined ? undefined : (await calendar.lastDue(settledUntil))?.start);
@@ -121,15 +133,29 @@ async function addSlots(
   const servesManualRuns = schedule.logicalDate === "start" && schedule.timetable?.kind !== "custom";
   let previous: Slot | undefined;
   let { upcoming } = request;
+  const { wantedUntil = -Infinity } = request;
   for await (const slot of slotsAfter(calendar, cursor)) {
     if (slot.start > last) return true;
     if (servesManualRuns) previous ??= await calendar.lastDue(slot.start);
     slots.push({ ...slot, previousStart: servesManualRuns ? previous?.start : undefined });
     previous = slot;
     if (slot.runAt > now) upcoming++;
-    if (upcoming >= UPCOMING || slots.length >= MOST_SLOTS) return false;
+    const isFarEnough = upcoming >= (slot.runAt > wantedUntil ? UPCOMING : MOST_UPCOMING);
+    if (isFarEnough || (upcoming === 0 && slots.length >= MOST_SLOTS)) return false;
   }
   return true;
+}
+
+/** Whether a calendar gave out only after the last slot that starts by `last`. `lastEnd` ends the latest one found. */
+export function isCoveredThrough(
+  error: unknown,
+  schedule: PlannedSchedule,
+  last: number,
+  lastEnd = -Infinity,
+): boolean {
+  return (
+    error instanceof Uncovered && error.at > last && (schedule.logicalDate === "firing" || lastEnd > last)
+  );
 }
 
 export async function extendPlan(
@@ -142,6 +168,13 @@ export async function extendPlan(
   try {
     return { slots, isComplete: await addSlots(slots, calendar, schedule, request) };
   } catch (error) {
+    if (error instanceof ReadFault) throw error;
+    const lastEnd = slots.at(-1)?.end ?? request.plannedEnd;
+    if (isCoveredThrough(error, schedule, boundsOf(schedule).last, lastEnd))
+      return { slots, isComplete: true };
+    if (error instanceof Uncovered && !error.isTooEarly && error.at > request.now) {
+      return { slots, isComplete: true, knownUntil: error.at };
+    }
     return { slots, isComplete: false, error: storableMessage(error) };
   }
 }

@@ -9,6 +9,8 @@ interface Payload {
   alarm?: string;
   dagKey: number;
   backfillKey: number;
+  calendar: string;
+  until?: string;
 }
 
 /** A question for a timetable, and the storing of its answer. */
@@ -104,6 +106,15 @@ export function planJobs(context: PlanContext): TaskList {
     tend_plans: (payload) => tendPlans(context, withChild, (payload as Payload).alarm),
     catch_up: async (payload) => {
       await call(db, "catch_up", { dag_key: (payload as Payload).dagKey });
+      await tendPlans(context, withChild);
+    },
+    review_plan: async (payload) => {
+      const { dagKey, until } = payload as Payload;
+      await call(db, "review_plan", { dag_key: dagKey, until });
+      await tendPlans(context, withChild);
+    },
+    replan_calendar: async (payload) => {
+      await call(db, "replan_calendar", { name: (payload as Payload).calendar });
       await tendPlans(context, withChild);
     },
     resolve_intervals: errandJob((payload) => intervalsErrand(context, payload), withChild),

@@ -1,7 +1,8 @@
 // What the scheduler asks of a timetable. Questions and answers are JSON, as a custom timetable runs in a child.
 import { setImmediate as breathe } from "node:timers/promises";
+import { Uncovered } from "../timetables/business.ts";
 import { type Calendar, type Slot, slotsAfter } from "../timetables/calendar.ts";
-import { extendPlan, type PlannedSchedule } from "./extend.ts";
+import { extendPlan, isCoveredThrough, type PlannedSchedule } from "./extend.ts";
 
 type Interval = Pick<Slot, "start" | "end">;
 
@@ -9,19 +10,24 @@ const LARGEST_BACKFILL = 100_000;
 
 async function listBackfill(
   calendar: Calendar,
-  _schedule: PlannedSchedule,
+  schedule: PlannedSchedule,
   range: { from: number; to: number; now: number },
 ): Promise<Interval[]> {
   const intervals: Interval[] = [];
-  for await (const { start, end, runAt } of slotsAfter(calendar, range.from - 1)) {
-    if (start > range.to || runAt > range.now) break;
-    if (intervals.length === LARGEST_BACKFILL) {
-      throw new Error(
-        `The range holds more than ${LARGEST_BACKFILL} intervals, which is the most for one backfill. ` +
-          `End it before ${new Date(start).toISOString()} and backfill the rest apart.`,
-      );
+  try {
+    for await (const { start, end, runAt } of slotsAfter(calendar, range.from - 1)) {
+      if (start > range.to || runAt > range.now) break;
+      if (intervals.length === LARGEST_BACKFILL) {
+        throw new Error(
+          `The range holds more than ${LARGEST_BACKFILL} intervals, which is the most for one backfill. ` +
+            `End it before ${new Date(start).toISOString()} and backfill the rest apart.`,
+        );
+      }
+      if (intervals.push({ start, end }) % 200 === 0) await breathe();
     }
-    if (intervals.push({ start, end }) % 200 === 0) await breathe();
+  } catch (error) {
+    const isYetToCome = error instanceof Uncovered && error.at > range.now;
+    if (!isYetToCome && !isCoveredThrough(error, schedule, range.to, intervals.at(-1)?.end)) throw error;
   }
   if (intervals.length > 0) return intervals;
   throw new Error(

@@ -2,6 +2,7 @@ import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promis
 import { call } from "../../../db/client/call.ts";
 import type { Functions } from "../../../db/client/generated.ts";
 import { askTimetable, type PlanContext } from "./ask.ts";
+import { type CalendarReader, calendarReader } from "./business-days.ts";
 import type { ChildLimit } from "./child-limit.ts";
 import type { Extension, PlannedSchedule } from "./extend.ts";
 
@@ -9,17 +10,25 @@ type Claim = Functions["claim_plans"]["returns"][number];
 
 const BUILT_IN_BATCH = 200;
 
-async function extend(context: PlanContext, claim: Claim): Promise<Extension> {
-  const { answer, error } = await askTimetable(context, Number(claim.version_key), {
-    topic: "extendPlan",
-    schedule: claim.schedule as PlannedSchedule,
-    details: {
-      now: Number(claim.now_at),
-      plannedThrough: claim.planned_through?.getTime(),
-      settledUntil: claim.settled_until?.getTime(),
-      upcoming: Number(claim.upcoming),
+async function extend(context: PlanContext, claim: Claim, readCalendar: CalendarReader): Promise<Extension> {
+  const { answer, error } = await askTimetable(
+    context,
+    Number(claim.version_key),
+    {
+      topic: "extendPlan",
+      schedule: claim.schedule as PlannedSchedule,
+      details: {
+        now: Number(claim.now_at),
+        plannedThrough: claim.planned_through?.getTime(),
+        settledUntil: claim.settled_until?.getTime(),
+        upcoming: Number(claim.upcoming),
+        wantedUntil: claim.wanted_until?.getTime(),
+        plannedEnd: claim.planned_end?.getTime(),
+        calendarSettledUntil: claim.calendar_settled_until?.getTime(),
+      },
     },
-  });
+    readCalendar,
+  );
   await breathe();
   return answer ?? { slots: [], isComplete: false, error };
 }
@@ -42,11 +51,12 @@ async function extendPlans(context: PlanContext, isCustom: boolean): Promise<boo
   if (claims.length === 0) return false;
   // DAGs that share a schedule tend to be due together.
   const known = new Map<string, Extension>();
+  const readCalendar = calendarReader(context.db);
   const answers = [];
   for (const claim of claims) {
     const { dag_key: dagKey, revision, version_key, ...request } = claim;
     const key = JSON.stringify(request);
-    const extension = known.get(key) ?? (await extend(context, claim));
+    const extension = known.get(key) ?? (await extend(context, claim, readCalendar));
     known.set(key, extension);
     answers.push({ dagKey, revision, ...extension });
   }

@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import type { ScheduleSpec } from "../../sdk/schedule.ts";
 import { cronFirings } from "./cron.ts";
-import { type Firings, listedFirings, steppedFirings } from "./firings.ts";
+import { type AsyncFirings, type Firings, listedFirings, steppedFirings } from "./firings.ts";
 
 /** One run of a schedule, in epoch milliseconds. Its logical date is `start`. */
 export interface Slot {
@@ -32,17 +32,17 @@ function slotBetween(start: number | undefined, end: number | undefined): Slot |
 }
 
 /** Each run covers the time between two firings. */
-function intervalCalendar(firings: Firings): Calendar {
+function intervalCalendar(firings: AsyncFirings): Calendar {
   // A walk asks for each firing twice, as one slot's end and the next one's start.
   let last: Slot | undefined;
   const lastDue = async (moment: number): Promise<Slot | undefined> => {
-    const end = firings.before(moment + 1);
-    return slotBetween(end === undefined ? undefined : firings.before(end), end);
+    const end = await firings.before(moment + 1);
+    return slotBetween(end === undefined ? undefined : await firings.before(end), end);
   };
   return {
     async next(after) {
-      const start = after === last?.start ? last.end : firings.after(after);
-      last = slotBetween(start, start === undefined ? undefined : firings.after(start));
+      const start = after === last?.start ? last.end : await firings.after(after);
+      last = slotBetween(start, start === undefined ? undefined : await firings.after(start));
       return last;
     },
     lastDue,
@@ -51,11 +51,11 @@ function intervalCalendar(firings: Firings): Calendar {
 }
 
 /** Each run is dated when it fires, and covers no time. */
-function firingCalendar(firings: Firings): Calendar {
+function firingCalendar(firings: AsyncFirings): Calendar {
   const slotAt = (firing: number | undefined): Slot | undefined => slotBetween(firing, firing);
   return {
-    next: async (after) => slotAt(firings.after(after)),
-    lastDue: async (moment) => slotAt(firings.before(moment + 1)),
+    next: async (after) => slotAt(await firings.after(after)),
+    lastDue: async (moment) => slotAt(await firings.before(moment + 1)),
     manual: async (logicalDate) => ({ start: logicalDate, end: logicalDate }),
   };
 }
@@ -77,8 +77,8 @@ function firingsOf({ timetable, timezone: zone, startDate }: Times): Firings {
   }
 }
 
-/** The calendar of any schedule but a custom timetable. */
-export function builtInCalendar(spec: Times): Calendar {
+/** The calendar of any schedule but a custom timetable. A business schedule brings its firings. */
+export function builtInCalendar(spec: Times, firings: AsyncFirings = firingsOf(spec)): Calendar {
   const isDatedAtFiring = spec.logicalDate === "firing" || spec.timetable?.kind === "once";
-  return (isDatedAtFiring ? firingCalendar : intervalCalendar)(firingsOf(spec));
+  return (isDatedAtFiring ? firingCalendar : intervalCalendar)(firings);
 }

@@ -6,6 +6,12 @@ export interface Firings {
   before(moment: number): number | undefined;
 }
 
+/** The same, where a step may have to ask the database. */
+export type AsyncFirings = Record<
+  keyof Firings,
+  (moment: number) => Promise<number | undefined> | number | undefined
+>;
+
 export const DAY = 86_400_000;
 
 function earliest(moments: (number | undefined)[]): number | undefined {

@@ -8,6 +8,7 @@ import { schemaOf } from "../params.ts";
 import { readMoment } from "../schedule/moments.ts";
 import type { Connection } from "../secrets.ts";
 import { ownerOf } from "../settings.ts";
+import { addBusinessDays, isBusinessDay } from "./business-days.ts";
 import { fillIn } from "./inputs.ts";
 import { gathersNothing, type Plan } from "./plan.ts";
 import { cancelOnKill, jobKeyOf } from "./remote-jobs.ts";
@@ -220,6 +221,8 @@ export function openSession(
       return events.map((event) => ({ ...event, timestamp: utc(event.timestamp) }));
     },
     isLatest: async () => (await host.ask("is_latest", {})).isLatest,
+    isBusinessDay: (calendar, day) => isBusinessDay(host, timezone, calendar, day),
+    addBusinessDays: (calendar, day, days) => addBusinessDays(host, timezone, calendar, day, days),
     taskIdsInGroup: async (dagId, groupId) => (await host.ask("group_tasks", { dagId, groupId })).taskIds,
     triggerRun: (request) => triggerRun(session, request),
   };

@@ -40,7 +40,8 @@ export function compileSchedule(options: ScheduleOptions): ScheduleSpec {
   const triggers = compileTriggers(options.schedule, timezone);
   const bounds = compileBounds(options, timezone);
   const kind = triggers.timetable?.kind;
-  const { catchup = false, logicalDate = kind === "dates" ? "firing" : "start" } = options;
+  const { catchup = false, logicalDate = kind === "dates" || kind === "business" ? "firing" : "start" } =
+    options;
 
   if (![true, false, "latest"].includes(catchup)) {
     throw new Error(`catchup must be true, false or "latest", not ${inspect(catchup)}.`);

@@ -1,6 +1,8 @@
 import { inspect } from "node:util";
 import { Duration } from "luxon";
 import { customTimetableOf, type TimetableSpec } from "../schedule.ts";
+import type { BusinessSchedule } from "./business.ts";
+import { compileBusinessDays } from "./compile-business.ts";
 import { normalizeCron, parseCron } from "./cron.ts";
 import { readMoment } from "./moments.ts";
 
@@ -104,8 +106,11 @@ export function compileTimetable(schedule: unknown, zone: string): CompiledTimet
   if (typeof schedule !== "object" || schedule === null || schedule instanceof Date) {
     throw new Error(
       `schedule ${inspect(schedule)} is not a schedule. Use a cron text, a duration such as { hours: 6 }, ` +
-        `dates([...]), assets, or a timetable with next().`,
+        `dates([...]), businessDays(...), assets, or a timetable with next().`,
     );
+  }
+  if ("kind" in schedule && schedule.kind === "businessDays") {
+    return compileBusinessDays(schedule as BusinessSchedule, compileCrons);
   }
   const custom = customTimetableOf(schedule);
   if (custom) {

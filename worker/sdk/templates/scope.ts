@@ -1,5 +1,6 @@
 import type { DateTime } from "luxon";
 import type { Questions } from "../attempt.ts";
+import type { Moment } from "../schedule.ts";
 import type { SqlDialect } from "../sql-tokens.ts";
 
 /** What one attempt of a task offers to its templates. Lookups run only when a template asks. */
@@ -29,6 +30,8 @@ export interface TemplateScope {
     options?: { mapIndex?: number; dagId?: string; includePriorDates?: boolean },
   ): Promise<unknown>;
   xcomPush(key: string, value: unknown): Promise<void>;
+  isBusinessDay(calendar: string, day: Moment): Promise<boolean>;
+  addBusinessDays(calendar: string, day: Moment, days: number): Promise<string>;
   /** The run behind `prev_*_success`. */
   previousSuccess(): Promise<
     | { dataIntervalStart: DateTime; dataIntervalEnd: DateTime; startDate: DateTime; endDate: DateTime }

@@ -30,7 +30,15 @@ export const short = (moment: Date | string) =>
     .replace(/(:00)?\.000Z$/, "")
     .replace("T00:00", "");
 
-const jobNames = ["tend_plans", "catch_up", "resolve_intervals", "plan_backfill", "feed_backfill"];
+const jobNames = [
+  "tend_plans",
+  "catch_up",
+  "review_plan",
+  "replan_calendar",
+  "resolve_intervals",
+  "plan_backfill",
+  "feed_backfill",
+];
 
 const oneTask = () => void task("only", () => 1)();
 

@@ -13,6 +13,7 @@ import {
   type Value,
 } from "../python/values.ts";
 import type { TemplateScope } from "../scope.ts";
+import { businessDayMacros } from "./business-days.ts";
 import { fromHost, toHost } from "./host-values.ts";
 import { DATE_SPELLINGS, MACROS } from "./macros.ts";
 
@@ -138,7 +139,7 @@ export function airflowNames(scope: TemplateScope): Names {
         json: variables(scope, (text, key) => loadJson(text, `the variable '${key}'`)),
       }),
     conn: () => connections(scope),
-    macros: () => MACROS,
+    macros: () => object("macros", { ...MACROS, ...businessDayMacros(scope) }),
     prev_data_interval_start_success: previous("dataIntervalStart"),
     prev_data_interval_end_success: previous("dataIntervalEnd"),
     prev_start_date_success: previous("startDate"),

@@ -93,7 +93,7 @@ const dumpYaml = define("data", (data) =>
   stringify(toHost(withSortedKeys(data)), { version: "1.1", indentSeq: false, singleQuote: true }),
 );
 
-export const MACROS = object("macros", {
+export const MACROS = {
   datetime,
   timedelta,
   json,
@@ -127,7 +127,7 @@ export const MACROS = object("macros", {
   ds_format: define("ds input_format output_format", (ds, input, output) =>
     parseByPattern(show(ds), asText(input)).format(asText(output)),
   ),
-});
+};
 
 export const DATE_SPELLINGS: Record<string, (moment: Moment) => string> = {
   ds: (moment) => moment.format("%F"),
