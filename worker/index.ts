@@ -45,6 +45,7 @@ export type {
   Timetable,
   TimetableRun,
 } from "./sdk/schedule.ts";
+export * from "./sdk/schedule/business.ts";
 export type { Connection, SecretsBackend } from "./sdk/secrets.ts";
 export { defineSensor, type SensorOptions, type SensorSpec } from "./sdk/sensor.ts";
 export { sqlTokens, type SqlDialect, type SqlLexing, type SqlToken } from "./sdk/sql-tokens.ts";
