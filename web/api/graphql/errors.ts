@@ -2,6 +2,7 @@ import pg from "pg";
 import type { Logger } from "pino";
 import { isSafeError } from "postgraphile/grafast";
 import { GraphQLError } from "postgraphile/graphql";
+import { CalendarFileError } from "../../../db/client/calendars/index.ts";
 import { isTransient, isUnreachable } from "../../../db/client/errors.ts";
 import { ArchiveError } from "../../../db/client/read-log.ts";
 import { SecretsError } from "../../../db/client/secrets/index.ts";
@@ -59,7 +60,11 @@ function explain(cause: unknown, log: Logger): GraphQLError {
   if (cause instanceof RangeError && cause.message.includes("call stack")) {
     return refusal("LIMIT_EXCEEDED", "The request is nested too deeply");
   }
-  const told = (cause instanceof pg.DatabaseError || cause instanceof SecretsError) && fromDatabase(cause);
+  const told =
+    (cause instanceof pg.DatabaseError ||
+      cause instanceof SecretsError ||
+      cause instanceof CalendarFileError) &&
+    fromDatabase(cause);
   if (told) return told;
   log.error({ err: cause }, "Could not answer a GraphQL request");
   return isUnreachable(cause) || (cause instanceof pg.DatabaseError && isTransient(cause))

@@ -1,8 +1,9 @@
+import type { PgSelectSingleStep } from "postgraphile/@dataplan/pg";
 import { constant, context, type FieldArgs, lambda, type Step } from "postgraphile/grafast";
 import { extendSchema, gql } from "postgraphile/utils";
 import { type LogPage, readLog } from "../log-page.ts";
 import { reserveLogPage } from "./pages.ts";
-import { viewNamed } from "./rows.ts";
+import { functionNamed, viewNamed } from "./rows.ts";
 
 const typeDefs = gql`
   extend type Query {
@@ -21,6 +22,11 @@ const typeDefs = gql`
     ): [LogLine!]
   }
 
+  extend type TaskInstance {
+    "What it waits for, as the query whyWaiting answers. One that isn't waiting has the one reason running or ended."
+    whyWaiting: [InstanceReason!]
+  }
+
   type LogLine {
     "Counts from 1."
     lineNumber: Int!
@@ -33,6 +39,15 @@ export const additions = extendSchema(
   (build) => ({
     typeDefs,
     objects: {
+      TaskInstance: {
+        plans: {
+          // A part of the page's own statement, so the reasons and the states are of one moment.
+          whyWaiting: ($instance: PgSelectSingleStep) =>
+            functionNamed(build, "why_waiting").execute(
+              ["dag_id", "run_id", "task_id", "map_index"].map((column) => ({ step: $instance.get(column) })),
+            ),
+        },
+      },
       Query: {
         plans: {
           me: () =>

@@ -8,6 +8,7 @@ import { PostGraphileAmberPreset } from "postgraphile/presets/amber";
 import { PostGraphileConnectionFilterPreset } from "postgraphile-plugin-connection-filter";
 import { subscriptions } from "../live/subscriptions.ts";
 import { additions } from "./additions.ts";
+import { calendarImport } from "./calendar-import.ts";
 import { mutations } from "./mutations.ts";
 import { names } from "./names.ts";
 import { ordering } from "./ordering.ts";
@@ -54,6 +55,7 @@ export async function buildSchema(pool: pg.Pool): Promise<GraphQLSchema> {
       summaries,
       secrets,
       variableImport,
+      calendarImport,
       subscriptions,
     ],
     disablePlugins,

@@ -4,6 +4,7 @@ import { TYPES } from "postgraphile/@dataplan/pg";
 import { GraphQLError, GraphQLFloat, type ValueNode, valueFromASTUntyped, visit } from "postgraphile/graphql";
 import { type SQL, sql } from "postgraphile/pg-sql2";
 import { parseExactly } from "../../../../db/client/exact-json.ts";
+import { isDay } from "../../calendars.ts";
 
 // Changed in place: the filter plugin knows these codecs by identity, so copies would lose their operators.
 Object.assign(TYPES.json, { fromPg: parseExactly });
@@ -42,6 +43,11 @@ function readTime(value: unknown): string {
   );
 }
 
+function readDay(value: unknown): string {
+  if (typeof value === "string" && isDay(value)) return value;
+  throw new GraphQLError(`${JSON.stringify(value)} is not a day. Write it as "2031-01-31".`);
+}
+
 export const scalars: GraphileConfig.Plugin = {
   name: "MillraceScalarsPlugin",
   before: ["PgCodecsPlugin", "PgTypesPlugin"],
@@ -71,6 +77,14 @@ export const scalars: GraphileConfig.Plugin = {
             ...scalar,
             description: "Any JSON value. No number is ever rounded.",
             parseLiteral: jsonLiteral,
+          };
+        }
+        if (scalar.name === "Date") {
+          return {
+            ...scalar,
+            description: "A day, as 2031-01-31. A calendar's bounds may also be -infinity and infinity.",
+            parseValue: readDay,
+            parseLiteral: (node) => readDay(valueFromASTUntyped(node)),
           };
         }
         if (scalar.name !== "Datetime") return scalar;

@@ -131,7 +131,44 @@ export const views: Record<string, ViewTags> = {
   },
   sla_misses: { key: `${run},task_id`, notNull: "deadline", parents: { run: dagRun("slaMisses") } },
 
-  upcoming_runs: { key: "dag_id,logical_date", order: ["RUN_AT_ASC"], parents: { dag: dag("upcomingRuns") } },
+  holds: {
+    order: ["PLACED_AT_DESC"],
+    notNull: "dag_id,task_id,action,placed_at",
+    parents: {
+      dag: dag("holds"),
+      run: dagRun("holds"),
+      upcomingRun: { view: "upcoming_runs", back: "holds" },
+    },
+  },
+  approvals: {
+    key: `${instance},try_number`,
+    order: ["REQUESTED_AT_DESC"],
+    notNull: "state,role,subject,form,requested_at,may_decide,on_reject",
+    parents: {
+      dag: dag("approvals"),
+      run: dagRun("approvals"),
+      taskInstance: { view: "task_instances", back: "approvals" },
+    },
+  },
+  late_runs: {
+    key: `${run},kind`,
+    order: ["RAISED_AT_DESC"],
+    notNull: "deadline,raised_at,message,is_open,has_run",
+    parents: { dag: dag("lateRuns"), run: dagRun("lateAlarms") },
+  },
+
+  calendars: { key: "name", notNull: "weekend,holidays,dag_ids,changed_at" },
+  calendar_days: {
+    key: "calendar,day",
+    notNull: "is_business_day",
+    parents: { listedIn: { view: "calendars", from: "calendar", back: "days", isOneWay: true } },
+  },
+  upcoming_runs: {
+    key: run,
+    order: ["RUN_AT_ASC"],
+    notNull: "logical_date,run_at,original_run_at,state",
+    parents: { dag: dag("upcomingRuns") },
+  },
   missed_intervals: {
     key: "dag_id,logical_date",
     notNull: "reason",
@@ -208,6 +245,14 @@ export const functions: Record<string, FunctionTags> = {
   mark_run: { returns: "dag_runs" },
   set_note: { returns: "dag_runs", nullable: ["note"] },
   clear_range: { nullable: ["from_date", "to_date"] },
+  hold_task: { nullable: ["run_id"] },
+  skip_task: { nullable: ["run_id"] },
+  release_task: { nullable: ["run_id"] },
+  skip_run: { returns: "upcoming_runs" },
+  move_run: { returns: "upcoming_runs" },
+  restore_run: { returns: "upcoming_runs" },
+  set_calendar: { returns: "calendars" },
+  set_calendar_day: { returns: "calendar_days" },
   read_log: { isHidden: true },
   read_metrics: { isHidden: true },
   backfill: { returns: "backfills", resultIs: "backfill_id" },
@@ -216,6 +261,7 @@ export const functions: Record<string, FunctionTags> = {
   cancel_backfill: { returns: "backfills" },
   emit_asset_event: { returns: "asset_events", resultIs: "event_id" },
   set_pool: { returns: "pools", nullable: ["slots"] },
+  set_pool_rate: { returns: "pools", nullable: ["starts"] },
   describe_variable: { returns: "variables" },
   set_variable: { isHidden: true },
   set_connection: { isHidden: true },
