@@ -42,6 +42,10 @@ beforeAll(async () => {
       for (const onDeadline of ["approve", "skip"]) approval(onDeadline, { ...options, onDeadline });
       approval("reject", { ...options, onDeadline: "reject", onReject: "skip" });
     });
+    dag("grouped", {}, () => group("unit", () => {
+      const ask = approval("ask", { role });
+      task("work", () => { if (context().tryNumber === 1) throw new Error("it broke"); })().after(ask);
+    }, { retries: 2, retryDelay: { seconds: 0 }, prefixGroupId: false }));
     dag("overdue", {}, () => approval("ask", { role, deadline: "{{ ds }}T17:00" }));`);
   await millrace.rows("select millrace.create_role('Finance')");
   for (const [name, held] of Object.entries(roles)) {
@@ -156,6 +160,7 @@ describe.concurrent("an approval", () => {
       ['{"way": "wire", "amount": "1"}', "must be of type number"],
       ['{"way": "wire", "urgent": null}', "must be of type boolean"],
       ['{"way": "wire", "amuont": 1}', 'no field "amuont". Its fields are amount, way, urgent'],
+      ['{"way": "wire", "amount": -9007199254740993}', "in the answers would lose digits"],
       ["[]", "must be a JSON object"],
       [`{"way": "${"x".repeat(2 ** 20)}"}`, "over the limit"],
     ]) {
@@ -309,6 +314,17 @@ describe.concurrent("an approval", () => {
     expect(JSON.stringify([await requests(run), results, await millrace.log(run, "ask")])).not.toMatch(
       /hunter2|sealed/,
     );
+  });
+
+  test("is asked afresh when its group is retried, and a rejection retries no group", async () => {
+    const run = await asked("grouped");
+    expect(
+      await millrace.rows("select message from millrace.why_waiting($1, $2, 'ask')", [run.dagId, run.runId]),
+    ).toEqual([{ message: expect.stringContaining("finance") }]);
+    await operate(millrace, run, "approve", "'ask'");
+    await untilStates(run, "approved", "pending");
+    await operate(millrace, run, "reject", "'ask'");
+    expect(await millrace.state(run)).toBe("failed");
   });
 
   test("expires at once when its deadline is a moment that has passed", async () => {

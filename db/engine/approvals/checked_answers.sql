@@ -15,6 +15,12 @@ begin
   elsif octet_length(given::text) > 1048576 then
     raise program_limit_exceeded using message = 'The answers are over the limit of 1 MiB of JSON', hint = hint;
   end if;
+  begin
+    -- Tasks read answers as they do a conf.
+    perform check_conf(given);
+  exception when numeric_value_out_of_range then
+    raise numeric_value_out_of_range using message = replace(sqlerrm, 'this conf', 'the answers'), hint = hint;
+  end;
   fault := (select k from jsonb_object_keys(given - names) k limit 1);
   if fault is not null then
     raise invalid_parameter_value using hint = hint, message = format(
