@@ -1063,6 +1063,7 @@ export interface Database {
     concurrency_key: string | null;
     error: string | null;
     state_name: Generated<string>;
+    due_at: Date | null;
   };
   "millrace_engine.schedule_faults": {
     dag_key: number;

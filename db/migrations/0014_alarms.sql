@@ -24,6 +24,9 @@ create index on late_alarms (run_key, closed_at);
 create index on late_alarms (raised_at);
 create index open_late_alarms on late_alarms (dag_key) where closed_at is null;
 
+-- When a scheduled run was meant to start, if that is not the end of its interval.
+alter table runs add due_at timestamptz;
+
 -- A late run may not exist, so its callback belongs to the alarm.
 alter table callbacks
   alter run_key drop not null,

@@ -28,8 +28,7 @@ begin
     standing := format('It ended %s after that.', spell_duration(run.end_date - deadline));
   else
     standing := (
-      select 'Unfinished: ' || array_to_string((array_agg(t.task_id order by t.is_idle, t.task_key))[:3], ', ')
-        || case when count(*) > 3 then format(' and %s more.', count(*) - 3) else '.' end
+      select 'Unfinished: ' || in_words(array_agg(t.task_id order by t.is_idle, t.task_key), count(*)) || '.'
       from (
         select n.task_key, n.task_id, bool_and(ti.state = 'none') as is_idle
         from task_instances ti join task_names n using (task_key)

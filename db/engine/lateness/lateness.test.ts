@@ -92,7 +92,7 @@ test("a stuck run raises each alarm once, and it closes when the run gets there"
   await checkAt("2031-03-03 07:01");
   expect(await alarmsOf("stuck", "regexp_replace(message, '(\\d\\d:\\d\\d):\\d\\d', '\\1')")).toEqual([
     "Run second of stuck had not started by 2031-03-03 06:10 (Asia/Tokyo). It is still queued.",
-    "Run first of stuck had not ended by 2031-03-03 07:00 (Asia/Tokyo). Unfinished: load, report.",
+    "Run first of stuck had not ended by 2031-03-03 07:00 (Asia/Tokyo). Unfinished: load and report.",
     "Run second of stuck had not ended by 2031-03-03 07:00 (Asia/Tokyo). It is still queued.",
   ]);
   const metrics = (name: string) =>

@@ -1,7 +1,9 @@
 -- Every run of these DAGs that may have missed a deadline since their last check. Backfills are late by nature.
 create or replace function millrace_engine.runs_to_judge(watched watched_dag[], moment timestamptz) returns setof timed_run
 language sql stable as $$
-  select r.dag_key, r.run_key, r.run_id, r.logical_date, r.data_interval_end, run_due_at(r), r.start_date, r.end_date, r.state_name
+  select r.dag_key, r.run_key, r.run_id, r.logical_date, r.data_interval_end,
+    coalesce(r.due_at, case r.run_type when 'scheduled' then r.data_interval_end else r.queued_at end),
+    r.start_date, r.end_date, r.state_name
   from (
     select live.* from unnest(watched) w, lateral (
       select * from runs r where r.dag_key = w.dag_key and r.state in ('queued', 'running') and coalesce(r.backfill_key, 0) = 0
