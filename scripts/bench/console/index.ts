@@ -2,7 +2,8 @@
 import type { Browser, BrowserContextOptions } from "playwright-core";
 import { buildConsole } from "../../console/build.ts";
 import { launchChromium } from "../../console/chromium.ts";
-import { median, tableOf } from "../report.ts";
+import { median, percentile } from "../results/statistics.ts";
+import { tableOf } from "../results/table.ts";
 import { type Setting, startSite } from "./installation.ts";
 import { timeFrames, timeLoad } from "./measure.ts";
 import { type Subject, subjects } from "./pages.ts";
@@ -15,8 +16,8 @@ function describeLoads(timesMs: number[]): string {
 }
 
 function describeFrames(timesMs: number[]): string[] {
-  const slow = timesMs.toSorted((a, b) => a - b)[Math.ceil(timesMs.length * 0.95) - 1];
-  return slow === undefined ? ["", ""] : [median(timesMs), slow].map((ms) => `${ms.toFixed(0)} ms`);
+  if (timesMs.length === 0) return ["", ""];
+  return [median(timesMs), percentile(timesMs, 95)].map((ms) => `${ms.toFixed(0)} ms`);
 }
 
 /** Each round takes a new browser profile, and opens the page twice in it. */

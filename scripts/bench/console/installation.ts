@@ -5,6 +5,7 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type pg from "pg";
+import type { CleanUps } from "../rig/clean-ups.ts";
 import { sizes } from "./dags/sizes.ts";
 
 const command = path.join(import.meta.dirname, "../../launcher/millrace.js");
@@ -14,8 +15,7 @@ export interface Setting {
   url: string;
   client: pg.Client;
   folder: string;
-  /** Called last first when the benchmark ends. */
-  cleanUps: (() => Promise<void>)[];
+  cleanUps: CleanUps;
 }
 
 export interface Site {

@@ -1,41 +1,44 @@
 import { createRequire } from "node:module";
-import { type ShapeName, shapes } from "../dags/shapes.ts";
+import { assertCount, timed } from "../rig/timing.ts";
+import { upstreamsOf, type Workload } from "../workloads/workload.ts";
+import { inLanes, serve } from "./child.ts";
 
 /** The part of DBOS that is used here. It isn't installed when the project is type-checked. */
 interface Dbos {
   setConfig(config: object): void;
   launch(): Promise<void>;
   registerWorkflow<Workflow>(workflow: Workflow, config: { name: string }): Workflow;
-  runStep(step: () => Promise<void>, config: { name: string }): Promise<void>;
+  runStep<Result>(step: () => Promise<Result>, config: { name: string }): Promise<Result>;
 }
 
 const { DBOS } = createRequire(import.meta.url)("@dbos-inc/dbos-sdk") as { DBOS: Dbos };
 const [url, slots] = [process.argv[2], Number(process.argv[3])];
 
-const step = (): Promise<void> => DBOS.runStep(async () => undefined, { name: "nothing" });
+const nothing = (): Promise<void> => DBOS.runStep(async () => undefined, { name: "nothing" });
 
-/** Does `count` jobs, `width` at a time. */
-async function inLanes(count: number, width: number, job: () => Promise<void>): Promise<void> {
-  let started = 0;
-  const lane = async (): Promise<void> => {
-    while (started++ < count) await job();
-  };
-  await Promise.all(Array.from({ length: width }, lane));
+async function relay(steps: number): Promise<void> {
+  let sum = 0;
+  await inLanes(steps, 1, async () => (sum = await DBOS.runStep(async () => sum + 1, { name: "add" })));
+  assertCount("as the sum", sum, steps);
 }
 
-const workflow = DBOS.registerWorkflow((steps: number, width: number) => inLanes(steps, width, step), {
-  name: "no_ops",
-});
-
-async function time(name: ShapeName): Promise<void> {
-  const { form, runs, tasks } = shapes[name];
-  const start = performance.now();
-  await inLanes(runs, slots, () => workflow(tasks, form === "chain" ? 1 : slots));
-  process.send?.(performance.now() - start);
+/** The pool of connections bounds how many steps are recorded at once. */
+async function followGraph(workload: Workload): Promise<void> {
+  const ends: Promise<void>[] = [];
+  for (const upstreams of upstreamsOf(workload))
+    ends.push(Promise.all(upstreams.map((index) => ends[index]!)).then(nothing));
+  await Promise.all(ends);
 }
+
+function runSteps(workload: Workload): Promise<void> {
+  const { form, tasks, body } = workload;
+  if (body === "relay") return relay(tasks);
+  if (form === "chain") return inLanes(tasks, 1, nothing);
+  return form === "fan" || form === "mapped" ? inLanes(tasks, slots, nothing) : followGraph(workload);
+}
+
+const workflow = DBOS.registerWorkflow(runSteps, { name: "workload" });
 
 DBOS.setConfig({ name: "bench", systemDatabaseUrl: url, systemDatabasePoolSize: slots, logLevel: "error" });
 await DBOS.launch();
-process.on("message", (name: ShapeName) => void time(name));
-process.on("disconnect", () => process.exit());
-process.send?.(0);
+serve((workload: Workload) => timed(() => inLanes(workload.runs, slots, () => workflow(workload))));

@@ -1,29 +1,28 @@
-import { execFileSync, fork } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import path from "node:path";
-import pg from "pg";
-import { assertAllRan, type Contender } from "../contender.ts";
-import { type ShapeName, shapes } from "../dags/shapes.ts";
+import { connect, createDatabase } from "../rig/server.ts";
+import { assertCount, type Contender } from "../rig/timing.ts";
+import type { Bench } from "../scenario.ts";
+import { rateOf } from "../workloads/millrace.ts";
+import type { Workload } from "../workloads/workload.ts";
+import { startPeer } from "./child.ts";
 
-/** DBOS in a process of its own, with a workflow for each run and a step for each task. */
-export async function startDbos(url: string, slots: number): Promise<Contender> {
+/** DBOS, with a workflow for each run and a step for each task. It measures tasks a second. */
+export async function startDbos({
+  server,
+  options,
+  cleanUps,
+}: Bench): Promise<(workload: Workload) => Contender> {
   if (!existsSync(path.join(import.meta.dirname, "node_modules"))) {
     execFileSync("npm", ["install", "--no-package-lock", "--ignore-scripts"], {
       cwd: import.meta.dirname,
       stdio: ["ignore", 2, 2],
     });
   }
-  const child = fork(path.join(import.meta.dirname, "dbos-process.ts"), [url, String(slots)]);
-  const exited = once(child, "exit");
-  async function reply(): Promise<number> {
-    const died = exited.then(() => Promise.reject(new Error("DBOS's process ended")));
-    const [message] = (await Promise.race([once(child, "message"), died])) as [number];
-    return message;
-  }
-  await reply();
-  const client = new pg.Client(url);
-  await client.connect();
+  const url = await createDatabase(server, "dbos", cleanUps);
+  const time = await startPeer<Workload>("dbos-process.ts", [url, String(options.dbosSlots)], cleanUps);
+  const client = await connect(url, cleanUps);
 
   async function recordedSteps(): Promise<number> {
     const { rows } = await client.query<{ n: number }>(
@@ -32,17 +31,13 @@ export async function startDbos(url: string, slots: number): Promise<Contender> 
     return rows[0]?.n ?? 0;
   }
 
-  return {
-    async time(name: ShapeName) {
+  return (workload) => ({
+    name: "DBOS",
+    async measure() {
       const before = await recordedSteps();
-      child.send(name);
-      const ms = await reply();
-      assertAllRan("DBOS", (await recordedSteps()) - before, shapes[name].runs * shapes[name].tasks);
-      return ms;
+      const ms = await time(workload);
+      assertCount("steps of DBOS", (await recordedSteps()) - before, workload.runs * workload.tasks);
+      return rateOf(workload, ms);
     },
-    async stop() {
-      child.kill();
-      await Promise.all([client.end(), exited]);
-    },
-  };
+  });
 }
