@@ -65,6 +65,11 @@ describe("the layout", () => {
     ]);
   });
 
+  test("rows of separators don't count towards the limit on rows", () => {
+    expect(daysOf(`2027-01-01,a\n${",,\n".repeat(70_000)}`)).toEqual(["2027-01-01"]);
+    expect(() => read("a\n".repeat(70_000))).toThrow("more than 60000 rows");
+  });
+
   test("what is skipped above the table is reported", () => {
     const remarks = [];
     read("Ours\n\nfoo,bar\n2027-01-01,a", { onRemark: (remark) => remarks.push(remark) });
@@ -118,6 +123,10 @@ describe("a bad row", () => {
   test.each([
     ["date,name\nsoon,Bad\n2027-12-25,Good", "Line 2: 'soon' is not a date"],
     ["foo,bar\nsoon,Bad\n2027-12-25,Good", "Line 2: 'soon' is not a date"],
+    ["soon,Labour Day\n2027-12-25,Good", "Line 1: 'soon' is not a date"],
+    ["soon,Bad,JP\n2027-12-25,Good,JP", "Line 1: 'soon' is not a date"],
+    ["1,soon,Bad\n2,2027-12-25,Good", "Line 1: 'soon' is not a date"],
+    ["Jan 1, 2027,Bad", "Line 1: 'Jan 1' has no year. If a comma"],
     ["2027-01-01 New Year\n2027-12-25,Good", "Line 1: '2027-01-01 New Year' is not a date"],
     ["Boxing Day,2027-12-26\n2027-01-01,a\n2027-12-25,b", "Line 1: 'Boxing Day' is not a date"],
     ['2027-01-01,"two\nlines"\n2027-02-30,b', "Line 3: There is no day '2027-02-30'"],

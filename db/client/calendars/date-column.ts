@@ -15,6 +15,8 @@ function whyNoDate(text: string): string {
   if (text === "") return "The row has no date.";
   if (/^\d{5}(\.0+)?$/.test(text))
     return `${quoted(text)} is a spreadsheet's number for a day. Format the column as dates, and save it again.`;
+  if (readSpelling(`${text}, 2000`))
+    return `${quoted(text)} has no year. If a comma comes before the year, put the date in quotation marks.`;
   return `${quoted(text)} is not a date. Write one day with its year, like 2027-01-31.`;
 }
 

@@ -21,6 +21,10 @@ const NAME_HEADINGS = [
   /^description$/,
 ];
 
+const HOLIDAY_NAME =
+  /(?<!week|business|work|working|of|the) (?:day|eve)$|new year|christmas|\beaster\b|の日$|元日/iu;
+const ROWS_COMPARED = 20;
+
 function heading(cell = ""): string {
   return cell
     .normalize("NFKC")
@@ -66,6 +70,19 @@ function isTitle({ line, cells }: Row, next: Row | undefined, dateColumn: number
   return cells[dateColumn] !== "" || isSetApart || /\d{4}|holidays|calendar|一覧/iu.test(cells.join());
 }
 
+/** Whether the rest of a row is like a day's, whatever stands in place of its date. */
+function isLikeData({ cells }: Row, below: Row[]): boolean {
+  return cells.some(
+    (cell, column) =>
+      cell !== "" &&
+      (HOLIDAY_NAME.test(cell) ||
+        isWeekdayName(cell) ||
+        /^\d{1,3}$/.test(cell) ||
+        readSpelling(cell) ||
+        below.some((row) => row.cells[column] === cell && row.cells.some(readSpelling))),
+  );
+}
+
 /** How many rows come before the data. Whatever follows a header is data, and so is an attempt at a date. */
 function measureTop(rows: Row[], dateColumn: number): { size: number; header?: Row } {
   const dateOf = (row: Row): string => row.cells[dateColumn] ?? "";
@@ -80,7 +97,8 @@ function measureTop(rows: Row[], dateColumn: number): { size: number; header?: R
   const size = top.findIndex((row, index) => !isTitle(row, rows[index + 1], dateColumn));
   const header = top[size];
   if (!header) return { size: top.length };
-  const isHeader = dateOf(header) !== "" && !header.cells.some(readSpelling);
+  const isHeader =
+    dateOf(header) !== "" && !isLikeData(header, rows.slice(size + 1, size + 1 + ROWS_COMPARED));
   return isHeader ? { size: size + 1, header } : { size };
 }
 

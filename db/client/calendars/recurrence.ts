@@ -7,7 +7,7 @@ import type { Rule } from "./events.ts";
 const PERIODS_IN_A_YEAR: Record<string, number> = { DAILY: 366, WEEKLY: 53, MONTHLY: 12, YEARLY: 1 };
 const PARTS = /^(freq|until|count|interval|wkst|by(day|monthday|yearday|weekno|month|setpos))$/;
 /** For all the rules of a file, since one that matches nothing takes time and yields no day to count. */
-const MOST_PERIODS = 200_000;
+const MOST_PERIODS = 500_000;
 
 export function isEndless(rule: Rule): boolean {
   return rule.until === undefined && rule.count === undefined;
@@ -33,7 +33,10 @@ export function ruleExpander(): (rule: Rule, firstDay: string, endlessUntilYear?
       .map((moment) => moment.toPlainDate().toString());
 
     const reached = days.length === rule.count ? (days.at(-1) ?? lastDay) : lastDay;
-    periods += Math.max(days.length, (parseInt(reached) - parseInt(firstDay)) * perYear);
+    // Weekdays are looked for day by day.
+    const steps =
+      rule.byday !== undefined && rule.bymonth === undefined && rule.freq !== "WEEKLY" ? 366 : perYear;
+    periods += Math.max(days.length, (parseInt(reached) - parseInt(firstDay)) * steps);
     if (periods > MOST_PERIODS)
       throw new Error("the file's rules repeat too often. Give them an earlier end");
     // The first day always counts as one, even if the rule doesn't match it.

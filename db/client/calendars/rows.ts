@@ -11,6 +11,7 @@ export interface Row {
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const SAMPLE_ROWS = 100;
+const MOST_ROWS = 60_000;
 const MOST_COLUMNS = 200;
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*$/im;
 const UNCLOSED_QUOTE = 'A quotation mark (") opens a cell and is not closed at its end.';
@@ -67,7 +68,10 @@ function swallowsRows(cell: string, separator: string): boolean {
 }
 
 export function readRows(file: string): { rows: Row[]; separator: string } {
-  const text = file.replace(SEPARATOR_LINE, "");
+  // A sheet may be saved with a million rows of nothing but separators.
+  const text = file.replace(SEPARATOR_LINE, "").replace(/^[,;\t| ]+$/gm, "");
+  if ((text.match(/^./gm)?.length ?? 0) > MOST_ROWS)
+    throw new CalendarFileError(`The file has more than ${MOST_ROWS} rows.`);
   const separator = SEPARATOR_LINE.exec(file)?.[1] ?? findSeparator(text);
   const { rows, brokenLine } = split(text, separator);
   for (const { line, cells } of rows) {
