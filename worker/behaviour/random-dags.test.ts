@@ -2,8 +2,9 @@
 import { beforeAll, expect, test } from "vitest";
 import { type Run, useInstallation } from "../test-support/installation.ts";
 import { descendants, type Meddling, objections } from "./test-support/model.ts";
-import { codeOf, POOLS, randomDag, randomness, type RandomTask } from "./test-support/random-dag.ts";
+import { codeOf, POOLS, randomDag, randomness, type RandomTask, RATE } from "./test-support/random-dag.ts";
 import { operate } from "./test-support/steps.ts";
+import { judgeReasons } from "./test-support/true-reasons.ts";
 
 const [end, first = 0] = (process.env.MILLRACE_TEST_SEEDS ?? "20").split("-").map(Number).reverse();
 const seeds = Array.from({ length: end - first }, (_, n) => first + n);
@@ -40,6 +41,41 @@ async function expectTrueCounters({ dagId, runId }: Run) {
   }
 }
 
+const reasonsSeen = new Set<string>();
+
+async function expectTrueReasons(run: Run, tasks: RandomTask[]) {
+  const { given, faults } = await judgeReasons(millrace.pool, run, tasks);
+  expect(faults, JSON.stringify(tasks)).toEqual([]);
+  for (const reason of given) reasonsSeen.add(reason);
+  return given;
+}
+
+/** Holds a task until its run can get no further, and checks that it made no try meanwhile. */
+async function holdAndRelease(run: Run, tasks: RandomTask[], random: ReturnType<typeof randomness>) {
+  const { id } = random.pick(tasks);
+  const heldIn = random.chance(50) ? run.runId : null;
+  const change = (name: string, runId: string | null) =>
+    millrace.rows(`select millrace.${name}($1, $2, $3)`, [run.dagId, runId, id]).then(
+      () => true,
+      (error) => (/has (started|ended) already/.test(error.message) ? false : Promise.reject(error)),
+    );
+  if (!(await change("hold_task", heldIn))) return;
+
+  // A claim that began before a hold on every run committed may still start a try. It is over once this lock is had.
+  await millrace.rows(`select pg_advisory_xact_lock(millrace_engine.lock_id('worker'), process_key)
+    from (select process_key from millrace_engine.processes order by 1) p`);
+  const tries = "select count(*)::int from millrace.task_tries where dag_id = $1 and task_id = $2";
+  const before = await millrace.value(tries, [run.dagId, id]);
+  const resting = ["ended", "held", "upstream"];
+  while ((await expectTrueReasons(run, tasks)).some((reason) => !resting.includes(reason))) {
+    await expectTrueCounters(run);
+  }
+  expect(await millrace.value(tries, [run.dagId, id])).toBe(before);
+
+  if (heldIn === null && random.chance(50)) await change("release_task", run.runId);
+  expect(await change("release_task", heldIn)).toBe(true);
+}
+
 async function meddle(
   run: Run,
   tasks: RandomTask[],
@@ -68,51 +104,104 @@ async function meddle(
   }
 }
 
-test.concurrent.for(seeds)("random DAG %i agrees with the model, through clears and marks", async (seed) => {
-  const tasks = randomDag(seed);
-  const random = randomness(-1 - seed);
-  const run = await millrace.trigger(`random${seed}`);
+test.concurrent.for(seeds)(
+  "random DAG %i agrees with the model, through holds, clears and marks",
+  async (seed) => {
+    const tasks = randomDag(seed);
+    const random = randomness(-1 - seed);
+    const run = await millrace.trigger(`random${seed}`);
 
-  async function expectExplained(meddling?: Meddling) {
-    await expectTrueCounters(run);
-    const state = await millrace.ended(run);
-    await expectTrueCounters(run);
-    const rows = await millrace.rows(
-      `select task_id, map_index, state, value as result
+    async function expectExplained(meddling?: Meddling) {
+      await expectTrueCounters(run);
+      await expectTrueReasons(run, tasks);
+      const state = await millrace.ended(run);
+      await expectTrueCounters(run);
+      const rows = await millrace.rows(
+        `select task_id, map_index, state, value as result
        from millrace.task_instances left join millrace.xcoms using (dag_id, run_id, task_id, map_index)
        where dag_id = $1 order by 1, 2`,
-      [run.dagId],
-    );
-    expect(objections(tasks, rows, state, meddling), JSON.stringify({ tasks, rows })).toEqual([]);
+        [run.dagId],
+      );
+      expect(objections(tasks, rows, state, meddling), JSON.stringify({ tasks, rows })).toEqual([]);
+    }
+
+    await holdAndRelease(run, tasks, random);
+    await expectExplained();
+
+    const meddling: Meddling = { marks: new Map(), outdated: new Set() };
+    if (random.chance(50)) await operate(millrace, run, "clear_tasks");
+    for (let round = 0; round < 6; round++) {
+      await meddle(run, tasks, random, meddling);
+      for (let looks = random.below(3); looks >= 0; looks--) {
+        await expectTrueCounters(run);
+        await expectTrueReasons(run, tasks);
+      }
+      if (random.chance(25)) await holdAndRelease(run, tasks, random);
+      if (random.chance(25)) await expectExplained(meddling);
+    }
+    if (random.chance(25)) {
+      await operate(millrace, run, "mark_run", "'failed'");
+      expect(await millrace.ended(run)).toBe("failed");
+    } else await expectExplained(meddling);
+
+    await operate(millrace, run, "clear_tasks");
+    await expectExplained();
+  },
+);
+
+test("no pool, cap or rate was ever exceeded", async () => {
+  const tries = await millrace.rows(`
+    select dag_id, task_id, map_index, (extract(epoch from start_date) * 1e6)::float8 as start,
+      (extract(epoch from end_date) * 1e6)::float8 as end
+    from millrace.task_tries order by start_date`);
+  const dags = new Map(seeds.map((seed) => [`random${seed}`, randomDag(seed)]));
+  const claims = tries.flatMap((one) => {
+    const { limits, scope } = dags.get(one.dag_id)!.find(({ id }) => id === one.task_id)!;
+    const ofTask = `${one.dag_id} ${one.task_id}`;
+    return [
+      ...Object.entries(limits.pools ?? {}).map(([name, slots]) => ({
+        ...one,
+        name,
+        slots,
+        size: POOLS[name],
+      })),
+      scope?.cap && { ...one, name: `group ${one.dag_id} ${scope.id}`, slots: 1, size: scope.cap },
+      limits.rateLimit && {
+        ...one,
+        end: one.start + RATE.per.milliseconds * 1000,
+        name: `rate ${ofTask}`,
+        slots: 1,
+        size: RATE.starts,
+      },
+      // Over a mapped task's results, the keys are lists that the model doesn't follow.
+      limits.limitPerKey &&
+        !dags.get(one.dag_id)!.find(({ id }) => id === scope!.over)!.scope && {
+          ...one,
+          name: `key ${ofTask} ${one.map_index % 2}`,
+          slots: 1,
+          size: 1,
+        },
+    ].filter(Boolean);
+  });
+
+  const byLimit = Map.groupBy(claims, ({ name }) => name);
+  expect(new Set([...byLimit.keys()].map((name) => name.split(" ")[0]))).toEqual(
+    new Set(["narrow", "wide", "group", "rate", "key"]),
+  );
+  for (const [name, ofLimit] of byLimit) {
+    let held = [];
+    for (const claim of ofLimit) {
+      held = [...held.filter(({ end }) => end > claim.start), claim];
+      expect(
+        held.reduce((sum, { slots }) => sum + slots, 0),
+        name,
+      ).toBeLessThanOrEqual(claim.size);
+    }
   }
-
-  await expectExplained();
-
-  const meddling: Meddling = { marks: new Map(), outdated: new Set() };
-  if (random.chance(50)) await operate(millrace, run, "clear_tasks");
-  for (let round = 0; round < 6; round++) {
-    await meddle(run, tasks, random, meddling);
-    for (let looks = random.below(3); looks >= 0; looks--) await expectTrueCounters(run);
-    if (random.chance(25)) await expectExplained(meddling);
-  }
-  if (random.chance(25)) {
-    await operate(millrace, run, "mark_run", "'failed'");
-    expect(await millrace.ended(run)).toBe("failed");
-  } else await expectExplained(meddling);
-
-  await operate(millrace, run, "clear_tasks");
-  await expectExplained();
 });
 
-test("no pool was ever over its size", async () => {
-  const peaks = await millrace.rows(
-    `select pool, max(held)::integer as peak from (
-       select pool, sum(change) over (partition by pool order by moment, change) as held
-       from millrace.task_tries, lateral (values (start_date, 1), (end_date, -1)) event (moment, change)
-     ) usage where pool <> 'default_pool' group by pool`,
-  );
-  expect(peaks).toHaveLength(2);
-  for (const { pool, peak } of peaks) expect(peak).toBeLessThanOrEqual(POOLS[pool]);
+test("the reasons that were judged include those of holds, limits and upstream tasks", () => {
+  expect([...reasonsSeen]).toEqual(expect.arrayContaining(["held", "pool", "upstream"]));
 });
 
 test("nothing deadlocked, and nothing is left waiting", async () => {

@@ -15,7 +15,9 @@ begin
       hint = 'See millrace.holds, and millrace.why_waiting().';
   end if;
   -- A skip that has happened can't be taken back, and a hold on every run says nothing of whether this one exists.
-  if run_id is not null and (lifted.run_id is null or exists (select from runs r where r.dag_key = dag_key and r.run_id = run_id)) then
+  if run_id is not null and (lifted.run_id is null
+    or lifted.action = 'skip' and exists (select from runs r where r.dag_key = dag_key and r.run_id = run_id))
+  then
     perform check_can_hold(dag_id, run_id, task_id);
   end if;
 

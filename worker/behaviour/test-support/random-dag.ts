@@ -15,6 +15,23 @@ export const RULES = [
 
 export const POOLS = { narrow: 1, wide: 2 };
 
+export const RATE = { starts: 2, per: { milliseconds: 30 } };
+
+export interface Limits {
+  pools?: Record<string, number>;
+  rateLimit?: typeof RATE;
+  limitPerKey?: { key: string };
+}
+
+const LIMITS: Limits[] = [
+  { pools: { narrow: 1 } },
+  { pools: { wide: 1 } },
+  { pools: { wide: 2 } },
+  { pools: { wide: 1, narrow: 1 } },
+  { rateLimit: RATE },
+  { pools: { wide: 1 }, rateLimit: RATE },
+];
+
 export interface RandomTask {
   id: string;
   after: string[];
@@ -23,9 +40,9 @@ export interface RandomTask {
   /** What each item does, round and round. "flaky" fails its odd tries. */
   does: ("succeed" | "fail" | "skip" | "flaky" | "defer")[];
   choose: string[];
-  pool?: string;
+  limits: Limits;
   /** Tasks with one scope are mapped together, over the result of the task `over`. */
-  scope?: { id: string; over: string };
+  scope?: { id: string; over: string; cap?: number };
 }
 
 export function randomness(seed: number) {
@@ -50,11 +67,16 @@ export function randomDag(seed: number): RandomTask[] {
     const others = tasks.length > 0 ? Array.from({ length: below(3) }, () => pick(tasks)) : [];
     const upstream = [...new Set([...needs, ...others])];
     const isPlain = chance(45) || upstream.some((task) => task.kind === "setup");
-    const pool = chance(40) ? pick(Object.keys(POOLS)) : undefined;
+    const limits = {
+      ...(chance(45) && pick(LIMITS)),
+      ...(scope && chance(40) && { limitPerKey: { key: "item" } }),
+    };
+    // A deferred try holds no slot, which its dates would not show.
+    const isLimited = Object.keys(limits).length > 0 || scope?.cap;
     const action = () =>
       kind === "empty" || chance(65)
         ? "succeed"
-        : pick(["fail", "skip", "flaky", pool ? "flaky" : "defer"] as const);
+        : pick(["fail", "skip", "flaky", isLimited ? "flaky" : "defer"] as const);
     const task: RandomTask = {
       id: `t${tasks.length}`,
       after: upstream.map(({ id }) => id),
@@ -62,7 +84,7 @@ export function randomDag(seed: number): RandomTask[] {
       kind,
       does: [action(), action(), action()],
       choose: [],
-      pool,
+      limits,
       scope,
     };
     tasks.push(task);
@@ -75,7 +97,7 @@ export function randomDag(seed: number): RandomTask[] {
     const producers = tasks.filter(({ kind }) => kind === "task");
     if (chance(25) && producers.length > 0) {
       const producer = pick(producers);
-      const scope = { id: `g${tasks.length}`, over: producer.id };
+      const scope = { id: `g${tasks.length}`, over: producer.id, cap: chance(40) ? 1 + below(2) : undefined };
       const members = [add("task", [producer], scope)];
       for (let more = below(3); more > 0; more--) members.push(add(anyKind(), [pick(members)], scope));
     } else if (chance(15)) {
@@ -101,9 +123,9 @@ export const codeOf = (dags: Record<string, RandomTask[]>) => `
       if (action === "skip") skip();
       if (action === "defer" && !resume) defer({ delay: { milliseconds: 1 } });
       if (spec.kind === "branch") return spec.choose;
-      return spec.kind !== "shortCircuit" && Array((position + tryNumber) % 5).fill(0);
+      return spec.kind !== "shortCircuit" && Array.from({ length: (position + tryNumber) % 5 }, (_, n) => n % 2);
     }
-    const options = { pool: spec.pool, retries: 1, retryDelay: { milliseconds: position % 4 === 0 ? 5 : 0 } };
+    const options = { ...spec.limits, retries: 1, retryDelay: { milliseconds: position % 4 === 0 ? 5 : 0 } };
     if (spec.kind !== "teardown") options.triggerRule = spec.rule;
     if (spec.kind === "empty") return empty(spec.id, options);
     const added = ({ branch, shortCircuit }[spec.kind] ?? task)(spec.id, body, options)(...args);
@@ -122,6 +144,6 @@ export const codeOf = (dags: Record<string, RandomTask[]>) => `
       else group.map(spec.scope.id, added[spec.scope.over], (item) => {
         specs.filter(({ scope }) => scope?.id === spec.scope.id)
           .forEach((member, n) => link(member, add(member, position + n, ...(n === 0 ? [item] : []))));
-      }, { prefixGroupId: false });
+      }, { prefixGroupId: false, maxActiveTasks: spec.scope.cap });
     }
   });`;
