@@ -9,7 +9,7 @@ import { eventually } from "../../db/test-support/database.ts";
 import { loadDags, type LogLine, type TestDags } from "./index.ts";
 
 const source = `
-import { asset, bash, context, dag, empty, externalTaskSensor, group, param, sensor, task, variable, waitSensor } from "millrace";
+import { asset, bash, businessDays, context, dag, empty, externalTaskSensor, group, param, sensor, task, variable, waitSensor } from "millrace";
 
 const say = (text) => () => console.log(text);
 dag("eager", { schedule: "@hourly", startDate: "2021-01-01", catchup: true, pausedOnCreation: true, timezone: "Asia/Tokyo" }, () => {
@@ -32,6 +32,10 @@ dag("in_vain", {}, () => { sensor("never", () => false)(); });
 dag("watcher", {}, () => { externalTaskSensor("watch", { externalDagId: "once" }); });
 dag("overdue", { runTimeout: { hours: 1 } }, () => { waitSensor("wait", { timeToWait: { days: 1 } }); });
 dag("undated", { schedule: { summary: "broken", next() { throw new Error("no calendar"); } } }, () => { empty("a"); });
+dag("booked", { schedule: businessDays("bank", "0 8 * * *"), logicalDate: "start", timezone: "Asia/Tokyo" }, () => {
+  bash("show", { command: "echo {{ macros.add_business_days('bank', logical_date, 1) }} {{ macros.add_business_days('bank', ds, days=-1) }} {{ macros.is_business_day('bank', logical_date.date()) }}" });
+  task("ask", async () => [context().dataIntervalStart.toISO(), await context().addBusinessDays("bank", context().logicalDate, 2), await context().isBusinessDay("bank", "2025/1/4")])();
+});
 dag("endless", {}, () => { bash("hang", { command: "echo $$; sleep 1000" }); });
 dag("parts", { params: { n: param({ default: 1, type: "integer" }) }, onSuccess: say("dag"), onFailure: say("dag") }, () => {
   const list = task("list", () => { throw new Error("must not run"); })();
@@ -68,6 +72,18 @@ test("only the run that was asked for happens, whatever the schedules, pauses an
   expect(run).toMatchObject({ state: "success", assetEvents: [{ uri: "a" }] });
   expect(run.results.when).toEqual(["2022-03-03T23:00:00.000Z", "2022-03-04T00:30:00.000Z"]);
   expect(await dags.query("select dag_id from millrace.dag_runs")).toEqual([{ dag_id: "eager" }]);
+});
+
+test("a run sees the calendars that it is given, in its interval, its templates and its code", async () => {
+  const calendars = { bank: { holidays: ["2025-01-01", "2025-01-03"], workdays: ["2025-01-04"] } };
+  const options = { logicalDate: "2025-01-02 08:30", calendars };
+  const run = await dags.run("booked", options);
+  expect(run.results).toEqual({
+    show: "2025-01-04 2024-12-31 False",
+    ask: ["2024-12-30T23:00:00.000Z", "2025-01-06", true],
+  });
+  expect((await dags.render("booked", "show", options)).command).toContain("2025-01-04");
+  await expect(dags.run("booked")).rejects.toThrow('There is no calendar "bank"');
 });
 
 test("each run starts with no history, unless it keeps it", async () => {

@@ -1,7 +1,7 @@
 create or replace function millrace.restore_run(dag_id text, run_id text) returns void
 language plpgsql security definer set search_path = millrace_engine, pg_temp as $$
 declare
-  change plan_changes := begin_plan_change(dag_id, run_id);
+  change plan_changes := begin_plan_change(dag_id, run_id, may_be_idle => true);
 begin
   if change.is_skipped is null then
     raise object_not_in_prerequisite_state using

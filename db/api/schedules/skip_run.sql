@@ -9,6 +9,8 @@ begin
       hint = 'To have it run after all, use millrace.restore_run.';
   end if;
   change.is_skipped := true;
+  -- It can be taken back until its own time or, if that has passed, the one that it was put off to.
+  change.moved_to := case when change.is_passed then change.moved_to end;
   perform store_plan_change(change, reason);
   perform audit('skip_run', dag_id, run_id, details => jsonb_build_object('reason', reason));
 end $$;

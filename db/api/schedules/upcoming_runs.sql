@@ -1,3 +1,4 @@
+-- Each half joins dags itself, so that a filter on dag_id reaches its indexes.
 create or replace view millrace.upcoming_runs as
 select
   d.dag_id,
@@ -6,21 +7,18 @@ select
   e.logical_date as data_interval_start,
   e.interval_end as data_interval_end,
   e.run_id,
-  e.state,
-  e.original_run_at,
-  e.username as changed_by,
-  e.reason
-from (
-  select u.dag_key, u.run_at, u.logical_date, u.interval_end, u.run_id, 'planned' as state,
-    u.run_at as original_run_at, null as username, null as reason
-  from millrace_engine.expected_runs u
-  union all
-  select c.dag_key, c.run_at, c.logical_date, c.interval_end, c.run_id,
-    case when c.is_skipped then 'skipped' else 'moved' end, c.original_run_at, c.username, c.reason
-  from millrace_engine.changed_runs c
-  join millrace_engine.plans p on p.dag_key = c.dag_key and p.is_active
-) e
-join millrace_engine.dags d on d.dag_key = e.dag_key;
+  'planned' as state,
+  e.run_at as original_run_at,
+  null as changed_by,
+  null as reason
+from millrace_engine.expected_runs e
+join millrace_engine.dags d on d.dag_key = e.dag_key
+union all
+select
+  d.dag_id, c.run_at, c.logical_date, c.logical_date, c.interval_end, c.run_id,
+  case when c.is_skipped then 'skipped' else 'moved' end, c.original_run_at, c.username, c.reason
+from millrace_engine.changed_runs c
+join millrace_engine.dags d on d.dag_key = c.dag_key and not (d.is_paused or d.is_removed);
 
 comment on view millrace.upcoming_runs is
   'The next scheduled runs of each DAG that isn''t paused, and when they start. A run_at in the past is a run that is owed. plan_ahead() adds later ones.';

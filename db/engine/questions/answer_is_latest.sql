@@ -11,7 +11,7 @@ language sql volatile as $$
     or exists (
       select from runs l
       where l.dag_key = r.dag_key and l.logical_date > r.logical_date and l.run_type in ('scheduled', 'backfill')
-        and l.data_interval_end > r.data_interval_end and not is_made_early(l.dag_key, l.logical_date)
+        and l.data_interval_end > r.data_interval_end and not is_made_early(l.dag_key, l.run_id)
     )
   ))
   from runs r where r.run_key = asker.run_key

@@ -22,6 +22,7 @@ begin
   if not dag.schedule ? 'timetable' then
     delete from plans p where p.dag_key = dag_key;
     if found then
+      delete from plan_changes c where c.dag_key = dag_key and not c.is_done;
       perform request_dags(array[dag_key]);
     end if;
     return;

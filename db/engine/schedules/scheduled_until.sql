@@ -4,7 +4,7 @@ language sql stable as $$
   select greatest((
     select r.data_interval_end from runs r
     where r.dag_key = scheduled_until.dag_key and r.run_type = 'scheduled'
-      and not is_made_early(r.dag_key, r.logical_date)
+      and not is_made_early(r.dag_key, r.run_id)
     order by r.logical_date desc limit 1
   ), (
     select max(c.interval_end) from plan_changes c

@@ -1,3 +1,4 @@
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { eventually } from "../../../db/test-support/database.ts";
 import { short, startBench } from "./test-support/bench.ts";
@@ -205,4 +206,69 @@ test("an uncommitted skip holds up no earlier run, and its own run waits for the
   await bench.jumpTo("2025-01-03T02:00Z");
   await eventually(async () => expect(await bench.misses("all")).toEqual(["3 skipped"]));
   expect(await Promise.all(Object.keys(modes).map(bench.made))).toEqual(["02 03", "02 03", "02"]);
+});
+
+test("whatever is skipped, moved and restored, each other run is made once, and not before its time", async () => {
+  const bench = await start();
+  const [HOUR, origin] = [3_600_000, Date.parse("2025-01-01Z")];
+  const step = fc.tuple(
+    fc.constantFrom("skip", "move", "move", "restore", "wait", "deploy"),
+    fc.nat(4),
+    fc.nat(100),
+  );
+  // By day of the year, in hours since the origin.
+  const model = new Map(
+    Array.from({ length: 40 }, (_, day) => [
+      day + 1,
+      { at: (day + 1) * 24, isSkipped: false, isChanged: false },
+    ]),
+  );
+  const dateOf = (hours: number) => new Date(origin + hours * HOUR).toISOString();
+  let now = 12;
+
+  async function take([action, pick, amount]: readonly [string, number, number]) {
+    const [day, run] = [...model].filter(([, { at }]) => at > now)[pick]!;
+    const date = dateOf(day * 24).slice(5, 10);
+    if (action === "wait") {
+      now += 1 + (amount % 60);
+      await bench.jumpTo(dateOf(now));
+    } else if (action === "deploy") {
+      await bench.publish({ endDate: `${2030 + amount}-01-01` });
+    } else if (action === "move") {
+      Object.assign(run, { at: now + 1 + amount, isSkipped: false, isChanged: true });
+      await bench.move(date, dateOf(run.at).slice(5));
+    } else if (action === "skip" && !run.isSkipped) {
+      Object.assign(run, { at: day * 24 > now ? day * 24 : run.at, isSkipped: true, isChanged: true });
+      await bench.skip(date);
+    } else if (action === "restore" && run.isChanged && day * 24 > now) {
+      Object.assign(run, { at: day * 24, isSkipped: false, isChanged: false });
+      await bench.restore(date);
+    }
+    const over = [...model].filter(([, { at }]) => at <= now);
+    const dates = (isSkipped: boolean) =>
+      over.filter(([, other]) => other.isSkipped === isSkipped).map(([other]) => short(dateOf(other * 24)));
+    expect(await bench.runs("all")).toEqual(dates(false).map((made) => `${made} ${made}`));
+    expect(await bench.missed("all")).toEqual(dates(true).map((missed) => `${missed} ${missed} skipped`));
+  }
+  // The steps build on each other, so a failure is not shrunk.
+  await fc.assert(fc.asyncProperty(step, take), { seed: 31, numRuns: 30, endOnFailure: true });
+  expect(await bench.runs("all")).not.toEqual([]);
+});
+
+test("a run has the id that it was shown with, also where a new timetable dates it apart from old runs", async () => {
+  const bench = await startBench("2025-01-01T00:30Z");
+  await bench.publish("job", { schedule: "@hourly", startDate: "2025-01-01" });
+  await bench.jumpTo("2025-01-01T01:30Z");
+  await bench.publish("job", { schedule: "@daily", startDate: "2025-01-01" });
+  await bench.settle();
+  const runId = await bench.value("select min(run_id) from millrace.upcoming_runs");
+  expect(runId).toBe("scheduled__2025-01-01T01:00:00+00:00");
+  await bench.rows("select millrace.move_run('job', $1, 'now')", [runId]);
+  await bench.settle();
+  expect(await bench.value("select max(run_id) from millrace.dag_runs")).toBe(runId);
+
+  // Made early, it must not keep yet another timetable from the hours in between.
+  await bench.publish("job", { schedule: "30 * * * *", startDate: "2025-01-01" });
+  await bench.jumpTo("2025-01-01T02:45Z");
+  expect(await bench.runs("job")).toContain("2025-01-01T01:30 2025-01-01T02:30");
 });

@@ -139,7 +139,9 @@ export function businessFirings(spec: BusinessSpec, zone: string, days: Business
       // A day to spare, since a clock change can push a firing past midnight.
       const [first, last] = [Math.min(day, ...daysOff) - 1, Math.max(day, ...daysOff) + 1];
       if (step > 0 ? cronDay < first : cronDay > last) {
-        cronDay = Math.floor(Number(wallCron[direction](step > 0 ? first * DAY - 1 : (last + 1) * DAY)) / DAY);
+        cronDay = Math.floor(
+          Number(wallCron[direction](step > 0 ? first * DAY - 1 : (last + 1) * DAY)) / DAY,
+        );
       }
       if (cronDay < first || cronDay > last) continue;
       const beyond = firingsOn(day, daysOff).filter((firing) => Math.sign(firing - from) === step);
