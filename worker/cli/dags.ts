@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { addCatalogCommands } from "./dags/catalog.ts";
 import { addChangeCommands } from "./dags/change.ts";
 import { addGraphCommand } from "./dags/graph.ts";
+import { addPlanCommands } from "./dags/plan.ts";
 import { addRunCommands } from "./dags/runs.ts";
 import { addTriggerCommand } from "./dags/trigger.ts";
 import { addListings, addSource } from "./records.ts";
@@ -13,6 +14,7 @@ export function registerDags(program: Command): void {
   addGraphCommand(dags);
   addTriggerCommand(dags);
   addRunCommands(dags);
+  addPlanCommands(dags);
   addListings(dags, "dags");
   addSource(dags);
   addChangeCommands(dags);

@@ -4,8 +4,10 @@ import { withSession } from "./database/session.ts";
 import { mapIndexOption, runArgument } from "./input/arguments.ts";
 import { addListings } from "./records.ts";
 import { addChangeCommands } from "./tasks/change.ts";
+import { addHoldCommands } from "./tasks/holds.ts";
 import { findInstance } from "./tasks/instance.ts";
 import { addLogsCommand } from "./tasks/logs.ts";
+import { addWaitingCommands } from "./tasks/waiting.ts";
 import { type Format, type OutputOptions, outputOption, printRows } from "./terminal/output.ts";
 import { say } from "./terminal/streams.ts";
 import { addTaskTrials } from "./trials.ts";
@@ -54,7 +56,7 @@ function listStates(dagId: string, idOrDate: string, options: OutputOptions): Pr
 }
 
 export function registerTasks(program: Command): void {
-  const tasks = program.command("tasks").description("Inspect, clear, mark and try out tasks");
+  const tasks = program.command("tasks").description("Inspect, hold, clear, mark and try out tasks");
 
   tasks
     .command("list <dag_id>")
@@ -78,6 +80,8 @@ export function registerTasks(program: Command): void {
 
   addListings(tasks, "tasks");
   addLogsCommand(tasks);
+  addWaitingCommands(tasks);
+  addHoldCommands(tasks);
   addChangeCommands(tasks);
   addTaskTrials(tasks);
 }

@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
-import { findDag, noSuchDag } from "../database/lookups.ts";
+import { noSuchDag } from "../database/lookups.ts";
 import { withSession } from "../database/session.ts";
 import { columnsOption } from "../input/arguments.ts";
-import { integerFrom } from "../input/values.ts";
 import { EXIT_FAILURE } from "../terminal/failure.ts";
 import {
   chooseColumns,
@@ -12,7 +11,7 @@ import {
   printRows,
   type Row,
 } from "../terminal/output.ts";
-import { count, remark, say } from "../terminal/streams.ts";
+import { count, remark } from "../terminal/streams.ts";
 import { withLoadedDags } from "../trials.ts";
 
 interface ListOptions extends OutputOptions {
@@ -63,25 +62,6 @@ function listImportErrors(options: ListOptions): Promise<void> {
   });
 }
 
-function nextExecution(dagId: string, { numExecutions }: { numExecutions: number }): Promise<void> {
-  return withSession(async (session) => {
-    const dag = await findDag(session, dagId);
-    const dates = await session.column(
-      "select logical_date from millrace.upcoming_runs where dag_id = $1 order by run_at limit $2",
-      dagId,
-      numExecutions,
-    );
-    (dates.length > 0 ? dates : ["None"]).forEach(say);
-    if (dag.is_paused) remark("The DAG is paused.");
-    else if (dates.length < numExecutions)
-      remark(
-        dates.length === 0
-          ? "No run is planned."
-          : `Only ${count(dates.length, "run")} can be shown: a scheduler plans at most 16 ahead, or until the schedule ends.`,
-      );
-  });
-}
-
 export function addCatalogCommands(dags: Command): void {
   dags
     .command("list")
@@ -107,10 +87,4 @@ export function addCatalogCommands(dags: Command): void {
         printDetails(await session.one(noSuchDag(dagId), `${DAGS} where dag_id = $1`, dagId), options),
       ),
     );
-
-  dags
-    .command("next-execution <dag_id>")
-    .description("Print the logical date of the next scheduled run")
-    .option("-n, --num-executions <count>", "how many runs", integerFrom(1), 1)
-    .action(nextExecution);
 }

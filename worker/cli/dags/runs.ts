@@ -5,7 +5,7 @@ import { type Session, withSession } from "../database/session.ts";
 import { runArgument } from "../input/arguments.ts";
 import { integerFrom, oneOf } from "../input/values.ts";
 import { confirm, yesOption, type YesOptions } from "../terminal/confirm.ts";
-import { type OutputOptions, outputOption, printRows } from "../terminal/output.ts";
+import { type OutputOptions, outputOption, printRows, withFilled } from "../terminal/output.ts";
 import { say } from "../terminal/streams.ts";
 
 interface ListOptions extends OutputOptions {
@@ -20,7 +20,10 @@ function listRuns(dagId: string | undefined, options: ListOptions): Promise<void
   return withSession(async (session) => {
     const dag = dagId === undefined ? undefined : await findDag(session, dagId);
     const runs = await session.rows(
-      `select * from millrace.dag_runs
+      `select *, array(
+         select kind from millrace.late_runs l where (l.dag_id, l.run_id) = (r.dag_id, r.run_id) order by raised_at
+       ) as late
+       from millrace.dag_runs r
        where ($1::text is null or dag_id = $1) and ($2::text is null or state = $2) and ($3 or run_type <> 'backfill')
          and logical_date between $4 and $5
        order by logical_date desc, queued_at desc limit $6`,
@@ -31,7 +34,24 @@ function listRuns(dagId: string | undefined, options: ListOptions): Promise<void
       (await readDate(session, options.endDate, dag)) ?? "infinity",
       options.limit,
     );
-    await printRows(runs, options, ["dag_id", "run_id", "state", "logical_date", "start_date", "end_date"]);
+    const brief = ["dag_id", "run_id", "state", "logical_date", "start_date", "end_date"];
+    await printRows(runs, options, withFilled(runs, brief, ["expected_end", "late"]));
+  });
+}
+
+function listLate(dagId: string | undefined, options: OutputOptions & { all?: boolean }): Promise<void> {
+  return withSession(async (session) => {
+    if (dagId !== undefined) await findDag(session, dagId);
+    const alarms = await session.rows(
+      "select * from millrace.late_runs where ($1::text is null or dag_id = $1) and ($2 or is_open) order by raised_at desc",
+      dagId,
+      options.all === true,
+    );
+    await printRows(
+      alarms,
+      options,
+      withFilled(alarms, ["dag_id", "run_id", "kind", "message"], ["outcome"]),
+    );
   });
 }
 
@@ -81,6 +101,13 @@ export function addRunCommands(dags: Command): void {
     .option("--limit <count>", "at most this many", integerFrom(1))
     .addOption(outputOption())
     .action(listRuns);
+
+  dags
+    .command("list-late [dag_id]")
+    .description("List the runs of a DAG, or of all, that are late now")
+    .option("--all", "also those that were late earlier")
+    .addOption(outputOption())
+    .action(listLate);
 
   runCommand("state", "Print a run's state").action(printState);
 

@@ -72,6 +72,19 @@ export async function findRun(session: Session, dagId: string, idOrDate: string)
   return runId;
 }
 
+/** Text that is no date is left for SQL to judge, which also knows the planned runs of a paused DAG. */
+export async function findRunOrPlanned(session: Session, dagId: string, idOrDate: string): Promise<string> {
+  const made = await lookUpRun(session, dagId, idOrDate);
+  if (made !== undefined || !isDate(idOrDate)) return made ?? idOrDate;
+  const { run_id } = await session.one<{ run_id: string }>(
+    `DAG '${dagId}' has no run, made or planned, with the logical date '${idOrDate}'. See \`millrace dags upcoming\` and \`millrace dags list-runs\`.`,
+    "select run_id from millrace.upcoming_runs where dag_id = $1 and logical_date = $2",
+    dagId,
+    await readDate(session, idOrDate, await findDag(session, dagId)),
+  );
+  return run_id;
+}
+
 /** What may be keeping a DAG's runs from moving. */
 export function findHoldUps(session: Session, dagId: string): Promise<string[]> {
   return session.column(

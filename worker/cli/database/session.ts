@@ -9,7 +9,7 @@ import type { Row } from "../terminal/output.ts";
 import { remark } from "../terminal/streams.ts";
 import { type WhenStopped, withDatabaseUrl } from "./location.ts";
 
-const { JSON: JSON_TEXT, JSONB, INT8, NUMERIC, TIMESTAMPTZ, INTERVAL } = pg.types.builtins;
+const { JSON: JSON_TEXT, JSONB, INT8, NUMERIC, TIMESTAMPTZ, INTERVAL, DATE } = pg.types.builtins;
 /** No such schema, table, function or column. */
 const NOT_MIGRATED = ["3F000", "42P01", "42883", "42703"];
 
@@ -26,7 +26,7 @@ function printableTypes(): pg.TypeOverrides {
   const types = new pg.TypeOverrides();
   for (const type of [JSON_TEXT, JSONB, INT8, NUMERIC]) types.setTypeParser(type, parseExactly);
   types.setTypeParser(TIMESTAMPTZ, isoTime);
-  types.setTypeParser(INTERVAL, String);
+  for (const type of [INTERVAL, DATE]) types.setTypeParser(type, String);
   return types;
 }
 

@@ -7,6 +7,14 @@ export function runArgument(): Argument {
   return new Argument("<logical_date_or_run_id>", "the run");
 }
 
+export function plannedRunArgument(): Argument {
+  return new Argument("<logical_date_or_run_id>", "the run, which may be one from `millrace dags upcoming`");
+}
+
+export function reasonOption(): Option {
+  return new Option("--reason <text>", "why, for others to read");
+}
+
 export function mapIndexOption(): Option {
   return new Option("--map-index <index>", "which item of a mapped task")
     .argParser(integerFrom(-1))

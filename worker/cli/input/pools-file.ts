@@ -1,4 +1,5 @@
 // Airflow's format: { "name": { "slots": 3, "description": "...", "include_deferred": false } }
+// A pool with a rate also has "rate_starts" and "rate_period", which Airflow passes over.
 import { z } from "zod";
 import { isJsonObject } from "../../../db/client/exact-json.ts";
 import type { Session } from "../database/session.ts";
@@ -24,6 +25,8 @@ const entrySchema = z.object(
     ),
     description: z.string("must be text").nullish(),
     include_deferred: z.boolean("must be true or false").nullish(),
+    rate_starts: z.int32("must be a whole number").nullish(),
+    rate_period: z.string('must be text such as "1 minute"').nullish(),
   },
   `must look like the one in ${EXAMPLE}`,
 );
@@ -52,13 +55,22 @@ function readPools(file: string): PoolEntry[] {
   });
 }
 
+/** An entry that says nothing of a rate, as Airflow's never do, leaves the pool's as it is. */
+async function setPool(session: Session, pool: PoolEntry): Promise<void> {
+  const { name, slots, description, rate_starts, rate_period } = pool;
+  await session.call("set_pool", { name, slots, description });
+  if (rate_starts === undefined && rate_period != null) throw new Error("rate_period needs rate_starts");
+  if (rate_starts !== undefined)
+    await session.call("set_pool_rate", { name, starts: rate_starts, per: rate_period ?? null });
+}
+
 /** Sets the file's pools, apart from those named in `except`, all or none. Returns their names. */
 export async function importPools(session: Session, file: string, except: string[] = []): Promise<string[]> {
   const pools = readPools(file).filter(({ name }) => !except.includes(name));
   await session.transaction(async () => {
-    for (const { name, slots, description } of pools) {
-      await session.call("set_pool", { name, slots, description }).catch((error: unknown) => {
-        throw badEntry(file, name, explain(error));
+    for (const pool of pools) {
+      await setPool(session, pool).catch((error: unknown) => {
+        throw badEntry(file, pool.name, explain(error));
       });
     }
   });

@@ -25,6 +25,13 @@ export function integerList(text: string, earlier: number[] = []): number[] {
   return [...earlier, ...nameList(text).map(integerFrom(-1))];
 }
 
+/** Text for a PostgreSQL interval, in which a unit alone is one of it. */
+export function period(text: string): string {
+  if (!/[a-z:]/i.test(text))
+    throw new InvalidArgumentError("Give it with its unit, such as 30s or '2 hours'.");
+  return /\d/.test(text) ? text : `1 ${text}`;
+}
+
 export function pattern(text: string): RegExp {
   try {
     return new RegExp(text);

@@ -57,7 +57,7 @@ function pick(rows: Row[], columns: string[]): Row[] {
   return rows.map((row) => Object.fromEntries(columns.map((name) => [name, row[name]])));
 }
 
-function isForPrograms({ output }: OutputOptions): boolean {
+export function isForPrograms({ output }: OutputOptions): boolean {
   return output === "json" || output === "yaml";
 }
 
@@ -65,6 +65,11 @@ function isForPrograms({ output }: OutputOptions): boolean {
 export async function printRows(rows: Row[], options: OutputOptions, brief?: string[]): Promise<void> {
   const shown = brief && !isForPrograms(options) ? pick(rows, brief) : rows;
   process.stdout.write(`${await formatRows(shown, options.output)}\n`);
+}
+
+/** The `brief` columns, and those `optional` ones that have a value in some row. */
+export function withFilled(rows: Row[], brief: string[], optional: string[]): string[] {
+  return [...brief, ...optional.filter((name) => rows.some((row) => cellText(row[name]) !== ""))];
 }
 
 /** One wide row, which people read better turned on its side. */
