@@ -26,6 +26,7 @@ const SCRIPTS = {
   screenshots: (args) => runWithChromium("scripts/screenshots/main.ts", args),
   bench: (args) =>
     (args.includes("--console") ? runWithChromium : runWithPostgres)("scripts/bench/main.ts", args),
+  chaos: (args) => runWithPostgres("scripts/chaos/main.ts", args),
   types: (args) => runWithPostgres("scripts/generate-types.ts", args),
   async build() {
     await build(compile);
