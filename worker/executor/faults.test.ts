@@ -38,7 +38,7 @@ beforeAll(() =>
   traces.define(`
     const retried = { retries: 1, retryDelay: { seconds: 0 } };
     const own = (id, body) => dag(id, { defaults: { queue: id } }, body);
-    for (const id of ["healthy", "reply", "outage", "long_outage", "silence", "listener", "drain", "impatient", "locked"]) {
+    for (const id of ["healthy", "reply", "outage", "long_outage", "silence", "listener", "claim", "drain", "impatient", "locked"]) {
       own(id, () => {
         task("a", async () => {
           note(id, process.pid);
@@ -178,6 +178,17 @@ describe.concurrent("a worker", () => {
     await installation.startWorker({ url: proxy.url, queues: ["listener"] });
     await eventually(() => expect(proxy.silence("listener")).toBeGreaterThan(0));
     expect((await installation.run("listener", { free: true })).state).toBe("success");
+  });
+
+  test("replaces the connection that claims when it alone goes silent, and fails nothing", async () => {
+    const proxy = await proxied();
+    await installation.startWorker({ url: proxy.url, queues: ["claim"] });
+    const run = await installation.trigger("claim");
+    await started("claim");
+    expect(proxy.silence("exchange")).toBe(1);
+    traces.open("claim");
+    expect(await installation.ended(run)).toBe("success");
+    expect(await tries(run)).toEqual(["a 1", "b 1"]);
   });
 
   test("goes on with other runs while an open transaction holds one, and keeps that one's result", async () => {
