@@ -2,6 +2,7 @@ import { hostname } from "node:os";
 import { call } from "../../db/client/call.ts";
 import { connect, type Db } from "../../db/client/connect.ts";
 import { describeError } from "../../db/client/errors.ts";
+import { assertOwnSessions } from "../../db/client/pooler.ts";
 import { Alarm } from "./alarm.ts";
 import type { Logger } from "./log.ts";
 import { Sockets } from "./sockets.ts";
@@ -57,6 +58,7 @@ export class Lease {
   }
 
   async acquire(): Promise<void> {
+    await assertOwnSessions(this.#options.url);
     await this.#register();
     this.#renewing = this.#keepRenewing();
   }
