@@ -7,6 +7,7 @@ import { jobSchema } from "../../db/client/migrator/migrate.ts";
 import { Alarm } from "../processes/alarm.ts";
 import type { Lease } from "../processes/lease.ts";
 import type { Logger } from "../processes/log.ts";
+import { catchJobEndings } from "./job-endings.ts";
 
 const restartDelayMs = 500;
 
@@ -43,6 +44,7 @@ export function startJobRunner({ url, db, log, lease, jobs, concurrency }: JobRu
     const { promise, resolve } = interruption;
     const pgPool = createPool(url, "jobs", { max: 3, query_timeout: 30_000, stream: lease.sockets.stream });
     pgPool.on("connect", (client) => client.on("error", () => resolve()));
+    catchJobEndings(pgPool, resolve);
     const events: WorkerEvents = new EventEmitter();
     events.on("pool:create", ({ workerPool }) =>
       poolsToUnlock.set(workerPool.id, lease.coverJobPool(workerPool.id)),
