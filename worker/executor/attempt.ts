@@ -1,6 +1,7 @@
 import { call } from "../../db/client/call.ts";
 import type { Db } from "../../db/client/connect.ts";
 import { describeError } from "../../db/client/errors.ts";
+import type { Lease } from "../processes/lease.ts";
 import type { Outcome } from "../sdk/attempt.ts";
 import { storableText } from "../sdk/json.ts";
 import { guardSecrets } from "../secrets/guard.ts";
@@ -16,8 +17,11 @@ import type { VersionSource } from "./versions.ts";
 const logDelayMs = 250;
 const longestError = 8000;
 
+export const lapseReason = "The worker could not renew its lease in time, and killed its tasks";
+
 export interface AttemptContext {
   db: Db;
+  lease: Lease;
   runners: Runners;
   pods?: Pods;
   versions: VersionSource;
@@ -26,6 +30,7 @@ export interface AttemptContext {
 }
 
 export interface RunningAttempt {
+  /** For a reason that is no fault of the task. */
   stop(reason: string, graceMs: number): void;
 }
 
@@ -43,6 +48,7 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
   let logTimer: NodeJS.Timeout | undefined;
   let isDone = false;
   let isStopped = false;
+  let lostFor: string | undefined;
 
   const openLog = (): LogBuffer =>
     (log ??= new LogBuffer(claim.firstLine, (chunk) => context.report({ token, chunk })));
@@ -53,7 +59,9 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
     clearTimeout(logTimer);
     if (log || interruption !== undefined) openLog().end(interruption);
     if (outcome.state === "failed") outcome.error = storableError(outcome.error);
-    context.report({ token, runKey, outcome, postponements: 0 });
+    // A task that had ended or timed out by then keeps that result.
+    const isLost = interruption !== undefined && interruption === lostFor;
+    context.report({ token, runKey, outcome: isLost ? { ...outcome, isLost } : outcome, postponements: 0 });
   }
 
   function fail(error: string): void {
@@ -76,6 +84,9 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
         work: { kind: "attempt", version, brief: claim.brief },
         needsFreshRunner: claim.needsFreshRunner,
         timeLimit: timeLeftMs === null ? undefined : { ms: timeLeftMs, reason: timeoutReason() },
+        // A worker that wakes from a freeze may hear of a free runner before its lease's timer fires.
+        objection: () => (context.lease.isHeld ? undefined : (lostFor ??= lapseReason)),
+        onLost: (reason) => (lostFor ??= reason),
         onOutput,
         onRendered: (rendered) => context.report({ token, rendered }),
         ask: (name, question) =>
@@ -98,6 +109,7 @@ export function startAttempt(claim: Claim, context: AttemptContext): RunningAtte
   return {
     stop(reason, graceMs) {
       isStopped = true;
+      lostFor ??= reason;
       if (assignment) runners.stop(assignment, reason, graceMs);
       else fail(reason);
     },

@@ -11,7 +11,8 @@ export interface Progress {
 export interface Result {
   token: number;
   runKey: number;
-  outcome: Outcome | { state: "unstarted" };
+  /** A try that was lost failed through no fault of the task, and counts against `lostWorkerRetries`. */
+  outcome: (Outcome & { isLost?: true }) | { state: "unstarted" };
   /** How often it has come back because its run was locked. */
   postponements: number;
 }

@@ -25,6 +25,10 @@ export interface Assignment {
   needsFreshRunner: boolean;
   /** Counted from when a runner takes it up. */
   timeLimit?: { ms: number; reason: string };
+  /** Asked at the last moment: why it must not start after all. */
+  objection?(): string | undefined;
+  /** Says that a failure for this reason would be no fault of the task. */
+  onLost?(reason: string): void;
   /** `masker` holds every secret that the runner has been given. */
   onStart?(masker: Masker): void;
   onOutput(chunk: Buffer): void;
@@ -100,6 +104,8 @@ export class Runner {
 
   start(assignment: Assignment): void {
     this.assignment = assignment;
+    const objection = assignment.objection?.();
+    if (objection !== undefined) return this.stop(objection, 0);
     this.#expectsCleanUp = false;
     this.lastCodeFile = assignment.work.version.codeFile;
     if (this.#evaluatedFiles.has(this.lastCodeFile))

@@ -7,6 +7,7 @@ import { Lease } from "../processes/lease.ts";
 import type { Logger } from "../processes/log.ts";
 import type { Executor } from "../sdk/options.ts";
 import { openVault, type Vault, type VaultOptions } from "../secrets/vault.ts";
+import { lapseReason } from "./attempt.ts";
 import { ClaimLoop } from "./claim-loop.ts";
 import type { KubernetesSettings, Pods } from "./kubernetes/pods.ts";
 import { RunnerPool } from "./runner-pool.ts";
@@ -15,7 +16,7 @@ import { cachedVersions } from "./versions.ts";
 
 export const defaultSlots = 16;
 
-/** Longer than the largest expansion takes. Past it the connection is taken for dead. */
+/** Longer than the largest expansion takes. Past it the exchange is taken to be stuck, and is ended. */
 const exchangeTimeoutMs = 180_000;
 const lastReportMs = 5000;
 const claimsPerVacuum = 10_000;
@@ -67,8 +68,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     slots,
     queues,
     executors,
-    onLapse: () =>
-      loop?.stopAttempts("The worker could not renew its lease in time, and killed its tasks", 0),
+    onLapse: () => loop?.stopAttempts(lapseReason, 0),
     onRegained: () => loop?.wake(),
     onDrain: drainRequest.resolve,
   });

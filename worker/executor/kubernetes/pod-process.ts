@@ -3,7 +3,7 @@ import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KubernetesError, KubernetesHook, PodName } from "../../operators/kubernetes/hook.ts";
 import { MAIN_CONTAINER, type Pod, type PodDraft } from "../../operators/kubernetes/manifest.ts";
-import { hasEnded, howItEnded, waitForStart } from "../../operators/kubernetes/status.ts";
+import { hasEnded, howItEnded, PodStartError, waitForStart } from "../../operators/kubernetes/status.ts";
 import type { Lease } from "../../processes/lease.ts";
 import type { ToRunner } from "../../runner/protocol.ts";
 import type { RunnerChild, RunnerChildEvents } from "../runner.ts";
@@ -25,9 +25,19 @@ export interface PodProcessOptions extends RunnerChildEvents {
   startTimeoutMs: number;
   /** The manifest, and the frames that start its runner. */
   prepare(signal: AbortSignal): Promise<{ draft: PodDraft; frames: ToPod[] }>;
-  /** Comes just before `onEnd`, when the pod and not the task is why it ended. */
-  onFault(reason: string): void;
+  /** Comes just before `onEnd`, when the pod is why it ended. It is lost if the cluster or the network did that. */
+  onFault(reason: string, isLost: boolean): void;
   deletePod(): void;
+}
+
+class PodLostError extends Error {}
+
+/** Evicted, preempted, deleted or gone with its node, as opposed to having passed a limit of its own or crashed. */
+function wasTakenAway(pod: Pod | undefined): boolean {
+  if (!pod || pod.metadata.deletionTimestamp) return true;
+  const { reason, conditions = [] } = pod.status ?? {};
+  if (reason) return reason !== "DeadlineExceeded";
+  return conditions.some(({ type, status }) => type === "DisruptionTarget" && status === "True");
 }
 
 /** A runner process in a pod of its own, which behaves as a child of this process would. */
@@ -47,7 +57,7 @@ export class PodProcess implements RunnerChild {
     this.#options = options;
     void this.#live()
       .catch((error: Error) => {
-        if (error.name !== "AbortError") options.onFault(error.message);
+        if (error.name !== "AbortError") options.onFault(error.message, error instanceof PodLostError);
       })
       .then(() => {
         this.#over.abort();
@@ -91,6 +101,9 @@ export class PodProcess implements RunnerChild {
       container: MAIN_CONTAINER,
       timeoutMs: startTimeoutMs,
       signal,
+    }).catch(async (error: Error) => {
+      const pod = error instanceof PodStartError ? await this.#look() : "unknown";
+      throw pod !== "unknown" && wasTakenAway(pod) ? new PodLostError(error.message) : error;
     });
     this.nodeName = started.spec.nodeName;
     for (const frame of frames.splice(0)) this.#link.send(frame);
@@ -101,10 +114,12 @@ export class PodProcess implements RunnerChild {
       if (this.#end) return this.#explainEnd(this.#end);
       signal.throwIfAborted();
       const pod = await this.#look();
-      if (pod !== "unknown" && (!pod || hasEnded(pod, MAIN_CONTAINER))) throw this.#lost(pod);
+      if (pod !== "unknown" && (!pod || hasEnded(pod, MAIN_CONTAINER))) throw this.#endOf(pod);
       // The pod counts its grant from when it arrived, and then needs a moment to kill the task.
       if (performance.now() > (this.#hasAnswered ? this.#grantedUntil + KILL_PATIENCE_MS : answerBy))
-        throw new Error(`The worker could not stay in touch with the task's pod ${at.name}: ${problem}`);
+        throw new (this.#hasAnswered ? PodLostError : Error)(
+          `The worker could not stay in touch with the task's pod ${at.name}: ${problem}`,
+        );
       await sleep(RECONNECT_DELAY_MS, undefined, { signal });
     }
   }
@@ -114,8 +129,10 @@ export class PodProcess implements RunnerChild {
     return hook.readPod(at, AbortSignal.timeout(STATUS_TIMEOUT_MS)).catch(() => "unknown" as const);
   }
 
-  #lost(pod: Pod | undefined): Error {
-    return new Error(
+  #endOf(pod: Pod | undefined): Error {
+    // A pod whose grant is over exits by itself.
+    const wasCutOff = this.#hasAnswered && performance.now() > this.#grantedUntil;
+    return new (wasCutOff || wasTakenAway(pod) ? PodLostError : Error)(
       `The task's pod ${this.#options.at.name} ${howItEnded(pod, MAIN_CONTAINER, !this.#hasAnswered)}`,
     );
   }
@@ -124,11 +141,11 @@ export class PodProcess implements RunnerChild {
     if (cause === undefined) return;
     const subject = `The task's pod ${this.#options.at.name}`;
     if (cause === "lease")
-      throw new Error(`${subject} did not hear from its worker within the lease, and stopped`);
+      throw new PodLostError(`${subject} did not hear from its worker within the lease, and stopped`);
     const pod = await this.#look();
     const isExplained =
       pod !== "unknown" && (!pod || pod.metadata.deletionTimestamp || hasEnded(pod, MAIN_CONTAINER));
-    throw isExplained ? this.#lost(pod) : new Error(`${subject} was told to stop, as in an eviction`);
+    throw isExplained ? this.#endOf(pod) : new PodLostError(`${subject} was told to stop, as in an eviction`);
   }
 
   /** Carries the link over one connection, and returns why that ended. */

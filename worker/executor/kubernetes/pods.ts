@@ -106,7 +106,10 @@ export class Pods {
             draft: this.#draft(claim, brief),
             frames: await this.#frames(claim, signal),
           }),
-          onFault: (reason) => runner.stop(reason, 0),
+          onFault(reason, isLost) {
+            if (isLost) assignment.onLost?.(reason);
+            runner.stop(reason, 0);
+          },
           deletePod: () => this.#delete(at),
         })),
       {
