@@ -9,11 +9,12 @@ beforeAll(async () => {
 });
 afterAll(() => dags.close());
 
-test("every example loads, and only four have a schedule", async () => {
+test("every example loads, and only five have a schedule", async () => {
   expect(dags.importErrors).toEqual([]);
   expect(dags.dagIds).toEqual([
     "backup",
     "hello_pool",
+    "month_end_close",
     "partner_feed",
     "regional_sales",
     "start_instance",
@@ -28,6 +29,7 @@ test("every example loads, and only four have a schedule", async () => {
   expect(scheduled.map(Object.values)).toEqual([
     ["backup", "0 9 1 * *"],
     ["hello_pool", "0 16 * * *"],
+    ["month_end_close", expect.stringContaining("japan")],
     ["tutorial", "@daily"],
     ["welcome", "@once"],
   ]);
