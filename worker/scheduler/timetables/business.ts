@@ -34,7 +34,12 @@ type Direction = keyof Firings;
 const SEARCH_YEARS = 30;
 
 const dateOf = (day: number): DateTime => DateTime.fromMillis(day * DAY, { zone: "utc" });
-const dayOfDate = (date: DateTime): number => Math.floor(date.toMillis() / DAY);
+
+/** The first day of a day's month, or of a later one. Without luxon, as a search asks for every day. */
+function monthStart(day: number, monthsLater = 0): number {
+  const date = new Date(day * DAY);
+  return date.setUTCMonth(date.getUTCMonth() + monthsLater, 1) / DAY;
+}
 
 export function businessFirings(spec: BusinessSpec, zone: string, days: BusinessDays): BusinessFirings {
   const { calendar, expressions, nth, shift } = spec;
@@ -66,7 +71,7 @@ export function businessFirings(spec: BusinessSpec, zone: string, days: Business
 
   /** Whether a business day has this place in its month. It looks no further than it must. */
   async function hasPlace(day: number, place: number, at: number): Promise<boolean> {
-    const edge = dayOfDate(place > 0 ? dateOf(day).startOf("month") : dateOf(day).endOf("month"));
+    const edge = place > 0 ? monthStart(day) : monthStart(day, 1) - 1;
     let count = 1;
     for (let other = day; other !== edge && count <= Math.abs(place);) {
       other -= Math.sign(place);
@@ -88,6 +93,15 @@ export function businessFirings(spec: BusinessSpec, zone: string, days: Business
     );
   }
 
+  /** The nearest day after this one that is chosen or might be. It saves asking the cron, which is slow. */
+  async function nextCandidate(fromDay: number, day: number, step: number): Promise<number> {
+    for (day += step; isCovered(monthStart(day)) && isCovered(monthStart(day, 1) - 1); day += step) {
+      checkSearch(fromDay, day);
+      if (await isChosen(day, day * DAY)) break;
+    }
+    return day;
+  }
+
   /** The nearest of the cron's firings that is on a chosen day. */
   async function findChosen(direction: Direction, from: number): Promise<number | undefined> {
     const fromDay = dayOf(from);
@@ -95,9 +109,10 @@ export function businessFirings(spec: BusinessSpec, zone: string, days: Business
       const day = dayOf(firing);
       if (await isChosen(day, firing)) return firing;
       checkSearch(fromDay, day);
-      const restOfDay =
-        direction === "after" ? Math.max(firing, startOf(day + 1) - 1) : Math.min(firing, startOf(day));
-      firing = cron[direction](restOfDay);
+      const next = await nextCandidate(fromDay, day, direction === "after" ? 1 : -1);
+      const edge =
+        direction === "after" ? Math.max(firing, startOf(next) - 1) : Math.min(firing, startOf(next + 1));
+      firing = cron[direction](edge);
     }
     return undefined;
   }
@@ -152,9 +167,7 @@ export function businessFirings(spec: BusinessSpec, zone: string, days: Business
   function findKnownFrom(): number {
     if (days.firstDay === -Infinity) return -Infinity;
     const countsFromMonthStart = nth?.some((place) => place > 0);
-    return startOf(
-      countsFromMonthStart ? dayOfDate(dateOf(days.firstDay - 1).endOf("month")) + 1 : days.firstDay,
-    );
+    return startOf(countsFromMonthStart ? monthStart(days.firstDay - 1, 1) : days.firstDay);
   }
 
   const find = shift ? findShifted : findChosen;
