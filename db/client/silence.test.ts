@@ -13,7 +13,11 @@ async function watchedPool(onTestFinished) {
   const config = { ...connectionOptions(proxy.url, "watched"), max: 1 };
   const pool = new pg.Pool(config).on("error", () => undefined);
   const asks = { count: 0 };
-  cutWhenSilent(pool, { ...config, stream: () => (asks.count++, new Socket()) }, 20);
+  cutWhenSilent(
+    pool,
+    { ...config, application_name: "millrace asker", stream: () => (asks.count++, new Socket()) },
+    20,
+  );
   onTestFinished(proxy.close);
   await pool.query("select");
   return { proxy, pool, asks };
@@ -35,7 +39,7 @@ test("a slow statement is left alone, until its reply fails to come", async ({ o
     const outcome = pool.query("select pg_advisory_xact_lock(1)").then(() => "answered", String);
     asks.count = 0;
     await eventually(() => expect(asks.count).toBeGreaterThan(3));
-    if (isLost) proxy.silence();
+    if (isLost) proxy.silence("watched");
     await holder.query("commit");
     expect(await outcome).toMatch(isLost ? "Connection terminated" : "answered");
   }

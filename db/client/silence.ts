@@ -30,7 +30,7 @@ const isWorking = `
 
 /** Those that the server is sure to be doing nothing for. */
 async function findForgotten(config: pg.ClientConfig, clients: Client[]): Promise<Client[]> {
-  const asker = new pg.Client({ ...config, query_timeout: 10_000 }) as Client;
+  const asker = new pg.Client({ ...config, query_timeout: 5000 }) as Client;
   asker.on("error", () => undefined);
   const forgotten: Client[] = [];
   try {

@@ -13,6 +13,7 @@ export interface Stage {
   services: Service[];
   /** A fault of the network may also strike the connection that triggers and clears. */
   loseOperatorsReply(): void;
+  leaveTransactionOpen(meanwhile: () => Promise<void>): Promise<void>;
   journal: Journal;
 }
 
@@ -90,7 +91,12 @@ const databaseFaults: Record<string, (stage: Stage, random: Random) => Promise<v
     }),
 };
 
-export const faultKinds = [...Object.keys(serviceFaults), ...Object.keys(databaseFaults), "rolling-restart"];
+export const faultKinds = [
+  ...Object.keys(serviceFaults),
+  ...Object.keys(databaseFaults),
+  "rolling-restart",
+  "open-transaction",
+];
 
 /** Strikes one target at a time with each fault, and different targets at once. */
 export class Faults {
@@ -127,7 +133,9 @@ export class Faults {
     const { services } = this.#stage;
     const [onService, onDatabase] = [serviceFaults[kind], databaseFaults[kind]];
     if (kind === "drop-reply") this.#stage.loseOperatorsReply();
-    if (onDatabase) return this.#inTurn(kind, undefined, () => onDatabase(this.#stage, random));
+    if (kind === "open-transaction")
+      return this.#inTurn(kind, "psql", () => this.#stage.leaveTransactionOpen(() => pastTheLease(random)));
+    if (onDatabase) return this.#inTurn(kind, "database", () => onDatabase(this.#stage, random));
     if (onService) {
       // Workers have more to lose.
       const service = random.pick([...services, ...services.filter(({ role }) => role === "worker")]);
@@ -139,8 +147,8 @@ export class Faults {
     }
   }
 
-  #inTurn(kind: string, service: Service | undefined, act: () => Promise<void>): Promise<void> {
-    const target = service?.name ?? "database";
+  #inTurn(kind: string, struck: Service | "database" | "psql", act: () => Promise<void>): Promise<void> {
+    const [target, service] = typeof struck === "string" ? [struck] : [struck.name, struck];
     const turn = (this.#turns.get(target) ?? Promise.resolve()).then(async () => {
       await service?.ready();
       const fault = { kind, target, pid: service?.pid, from: now(), to: Infinity };

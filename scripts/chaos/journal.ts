@@ -11,7 +11,7 @@ export interface Violation {
 
 export interface Fault {
   kind: string;
-  /** A service's name, or "database". */
+  /** A service's name, "database" or "psql". */
   target: string;
   /** Of the service, when the fault began. */
   pid?: number;
@@ -35,20 +35,13 @@ export interface Clear {
   touched?: (Instance & { state: string | null })[];
 }
 
-/** Placed in the transaction that triggered its run. */
-export interface Hold {
-  dagId: string;
-  runId: string;
-  taskId: string;
-  releasedFrom?: number;
-}
-
 /** What the chaos run did and saw, on the clock of the tasks' record. */
 export class Journal {
   readonly faults: Fault[] = [];
   readonly triggers: Trigger[] = [];
   readonly clears: Clear[] = [];
-  readonly holds: Hold[] = [];
+  /** When the release of a held task was first asked for, by run id. */
+  readonly releasedFrom: Record<string, number> = {};
   readonly serviceByPid: Record<number, string> = {};
   readonly violations: Violation[] = [];
   recounts = 0;

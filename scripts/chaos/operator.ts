@@ -6,11 +6,14 @@ import { now } from "./dags/record.ts";
 import { leaseMs } from "./faults.ts";
 import type { Clear, Journal, Trigger } from "./journal.ts";
 import { Random } from "./random.ts";
+import { waitUntil } from "./waiting.ts";
 
 /** How many tasks a run has at a width, and the widest that it gets. */
 const shapes = {
   mapped: { tasks: (width: number) => width + 2, widest: 150 },
   pooled: { tasks: (width: number) => 4 * width + 2, widest: 6 },
+  controlled: { tasks: (width: number) => 5 * width + 3, widest: 4 },
+  keyed_runs: { tasks: () => 2, widest: 1 },
   mixed: { tasks: () => 4, widest: 1 },
   failing: { tasks: () => 3, widest: 1 },
   few_runs: { tasks: () => 2, widest: 1 },
@@ -26,11 +29,14 @@ const deck = [
   "mixed",
   "failing",
   "few_runs",
+  "controlled",
+  "keyed_runs",
+  "keyed_runs",
 ] as const;
 const mostLiveRuns = 60;
 const slowRunsAtOnce = 2;
 
-/** Does what people do meanwhile: triggers runs and clears tasks, on connections that break too. */
+/** Does what people do meanwhile: triggers runs, and holds and clears tasks, on connections that break too. */
 export class Operator {
   tasksTriggered = 0;
   readonly #pool: pg.Pool;
@@ -38,7 +44,7 @@ export class Operator {
   readonly #seed: number;
 
   constructor(url: string, journal: Journal, seed: number) {
-    this.#pool = createPool(url, "operator");
+    this.#pool = createPool(url, "operator", { max: 6 });
     this.#journal = journal;
     this.#seed = seed;
   }
@@ -83,6 +89,27 @@ export class Operator {
     }
   }
 
+  async keepReleasing(signal: AbortSignal): Promise<void> {
+    while (await sleep(1000, true, { signal }).catch(() => false)) await this.#releaseHolds(leaseMs / 2);
+  }
+
+  /** Clears a running task and triggers a run, and takes its time to roll both back. */
+  async leaveTransactionOpen(meanwhile: () => Promise<void>): Promise<void> {
+    const client = await this.#pool.connect().catch(() => undefined);
+    const changes = `begin;
+      select millrace.clear_tasks(dag_id, run_id, array[task_id]), millrace.trigger_dag('mixed') from (
+        select * from millrace.task_instances where run_state = 'running' and state = 'running' limit 1
+      ) running`;
+    await client?.query(changes).then(meanwhile, (error: unknown) => {
+      if (!isTransient(error)) throw error;
+    });
+    client?.release(true);
+  }
+
+  releaseAll(): Promise<void> {
+    return waitUntil("no hold is left", () => this.#releaseHolds(0));
+  }
+
   get clearsOfRunningTasks(): number {
     return this.#journal.clears.filter(({ touched }) => touched?.some(({ state }) => state === "running"))
       .length;
@@ -103,12 +130,33 @@ export class Operator {
     const conf = {
       ticket: trigger.ticket,
       width: Math.ceil(random.between(0.1, 1) * shapes[dagId].widest),
+      customer: random.pick(["east", "west"]),
       lingerMs: Math.round(random.between(30, 120)),
       slowMs: Math.round(random.between(0.2, 1.3) * leaseMs),
     };
-    const rows = await this.ask<{ trigger_dag: string }>("select millrace.trigger_dag($1, $2)", dagId, conf);
+    const rows = await this.ask<{ trigger_dag: string }>(
+      `select trigger_dag${dagId === "controlled" ? ", millrace.hold_task($1, trigger_dag, 'held')" : ""}
+       from millrace.trigger_dag($1, $2)`,
+      dagId,
+      conf,
+    );
     trigger.runId = rows?.[0]?.trigger_dag;
     if (rows) this.tasksTriggered += shapes[dagId].tasks(conf.width);
+  }
+
+  /** Those of triggers that got no answer are found here too. */
+  async #releaseHolds(olderThanMs: number): Promise<boolean> {
+    const due = await this.ask<{ runId: string }>(
+      `select run_id as "runId" from millrace.holds where placed_at <= now() - $1 * interval '1 ms'`,
+      olderThanMs,
+    );
+    for (const { runId } of due ?? []) {
+      this.#journal.releasedFrom[runId] ??= now();
+      const release =
+        "select millrace.release_task(dag_id, run_id, task_id) from millrace.holds where run_id = $1";
+      await this.ask(release, runId);
+    }
+    return due?.length === 0;
   }
 
   async #clear(dagId: string, runId: string, taskId: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { peaksOf } from "./checks/order.ts";
+import { peaksOf } from "./checks/limits.ts";
 import { isLoss } from "./checks/tries.ts";
 import { capacities } from "./dags/rules.ts";
 import { type Evidence, executionsIn } from "./evidence.ts";
@@ -29,6 +29,7 @@ export function describeRun({ journal, runs, instances, tries, callbacks, record
     `Tasks      ${figure(instances.length)}, in ${figure(tries.length)} tries`,
     `Tries      ${figure(tries.filter(isLoss).length)} lost with a worker, ${figure(misdated.length)} under a wrong clock`,
     `Clears     ${figure(journal.clears.length)}, ${figure(caughtRunning.length)} of running tasks`,
+    `Holds      ${figure(Object.keys(journal.releasedFrom).length)}`,
     `Callbacks  ${figure(callbacks.length)}, in ${figure(calls.length)} calls`,
     `Peak use   ${limits.join(", ")}`,
     `Recounts   ${figure(journal.recounts)}`,

@@ -104,6 +104,10 @@ export async function runChaos(plan: Plan, folder: string, journal: Journal): Pr
   const services = await startServices(folder, databases, journal, from);
   const proxy = await databases.newProxy();
   const operator = new Operator(proxy.url, journal, plan.seed);
+  const [unloaded] =
+    (await operator.ask<{ message: string }>("select message from millrace.import_errors")) ?? [];
+  if (unloaded) throw new Error(`The workload did not load: ${unloaded.message}`);
+  const leaveTransactionOpen = operator.leaveTransactionOpen.bind(operator);
   const loseOperatorsReply = (): void => {
     for (const text of ["trigger_dag", "mapIndex"]) void proxy.loseReply(text, "operator");
   };
@@ -123,11 +127,10 @@ export async function runChaos(plan: Plan, folder: string, journal: Journal): Pr
   const [operating, counting] = [new AbortController(), new AbortController()];
   const recounting = keepRecounting(operator, journal, counting.signal);
   async function attack(): Promise<void> {
-    await new Faults({ databases, services, loseOperatorsReply, journal }, plan.seed).inflict(
-      plan.faults,
-      plan.only,
-      pace,
-    );
+    await new Faults(
+      { databases, services, loseOperatorsReply, leaveTransactionOpen, journal },
+      plan.seed,
+    ).inflict(plan.faults, plan.only, pace);
     await pace(plan.faults);
     await pace(plan.faults + 1);
     await waitUntil("running tasks have been cleared", () => operator.clearsOfRunningTasks >= 3);
@@ -137,7 +140,9 @@ export async function runChaos(plan: Plan, folder: string, journal: Journal): Pr
     attack(),
     operator.keepTriggering(() => wantedTasks, operating.signal),
     operator.keepClearing(operating.signal),
+    operator.keepReleasing(operating.signal),
   ]);
+  await operator.releaseAll();
 
   const to = now();
   await settle(operator, to, plan.break ? leaseMs : stuckMs);

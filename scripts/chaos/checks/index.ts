@@ -1,7 +1,8 @@
 import { type Evidence, type Execution, executionsIn } from "../evidence.ts";
 import type { Guarantee, Violation } from "../journal.ts";
 import { callbacksAreDelivered } from "./callbacks.ts";
-import { limitsHold, startsFollowDependencies } from "./order.ts";
+import { limitsHold, ratesHold } from "./limits.ts";
+import { heldTasksWait, startsFollowDependencies } from "./order.ts";
 import { eachIntervalHasOneRun, eachRunEnds, eachTriggerHasOneRun } from "./runs.ts";
 import {
   nothingRunsTwice,
@@ -17,7 +18,9 @@ const checks: [Guarantee, Check][] = [
   ["runs", eachIntervalHasOneRun],
   ["runs", eachRunEnds],
   ["dependencies", startsFollowDependencies],
+  ["dependencies", heldTasksWait],
   ["limit", limitsHold],
+  ["limit", ratesHold],
   ["once", nothingRunsTwice],
   ["once", triesDoNotOverlap],
   ["fencing", supersededTriesChangeNothing],

@@ -1,4 +1,3 @@
-import { capacities } from "../dags/rules.ts";
 import { type Evidence, type Execution, indexBy, runName, tryName } from "../evidence.ts";
 
 /** Every edge of the workload carries a value, so a start's inputs say which tries it came after. */
@@ -28,38 +27,8 @@ export function* startsFollowDependencies(evidence: Evidence, executions: Execut
   }
 }
 
-/** The most of each limit that was in use at once. A try counts for as long as it was seen to be alive. */
-export function peaksOf(executions: Execution[]): Map<string, { used: number; by: string[] }> {
-  const changes = executions
-    .filter(({ start }) => Object.keys(start.takes).length > 0)
-    .flatMap(({ start, lastSeenAt }) => [
-      { start, at: start.at, isStart: true },
-      { start, at: lastSeenAt, isStart: false },
-    ])
-    .sort((a, b) => a.at - b.at);
-  const running = new Set<Execution["start"]>();
-  const peaks = new Map<string, { used: number; by: string[] }>();
-  for (const { start, isStart } of changes) {
-    if (!isStart) {
-      running.delete(start);
-      continue;
-    }
-    running.add(start);
-    for (const share of Object.keys(start.takes)) {
-      const holders = [...running].filter(({ takes }) => share in takes);
-      const used = holders.reduce((sum, { takes }) => sum + (takes[share] ?? 0), 0);
-      const [limit = ""] = share.split("/");
-      if (used > (peaks.get(limit)?.used ?? 0)) peaks.set(limit, { used, by: holders.map(tryName) });
-    }
-  }
-  return peaks;
-}
-
-export function* limitsHold(_evidence: Evidence, executions: Execution[]): Generator<string> {
-  const peaks = peaksOf(executions);
-  for (const [limit, capacity] of Object.entries(capacities)) {
-    const { used = 0, by = [] } = peaks.get(limit) ?? {};
-    if (used > capacity)
-      yield `The limit "${limit}" is ${capacity}, and ${used} were in use, by ${by.join(", ")}`;
-  }
+export function* heldTasksWait({ journal }: Evidence, executions: Execution[]): Generator<string> {
+  for (const { start } of executions)
+    if (start.taskId === "held" && start.at < (journal.releasedFrom[start.runId] ?? Infinity))
+      yield `${tryName(start)} started while it was held`;
 }

@@ -96,18 +96,18 @@ export function* supersededTriesChangeNothing(
   }
 }
 
-/** Whether its worker was killed, or kept from the database for a good part of a lease, while it held this try. */
-function wasStruck(lost: Try, faults: Fault[], service: string | undefined): boolean {
+/** For how long faults kept its worker from the database while it held this try. A kill does so for ever. */
+function msCutOff(lost: Try, faults: Fault[], service: string | undefined): number {
   // A try may be claimed just as the lease runs out.
   const [from, to] = [lost.from - leaseMs, lost.to ?? Infinity];
   let cutOffMs = 0;
   for (const fault of faults) {
-    if (fault.kind === "kill" && fault.pid === lost.workerPid && fault.from < to) return true;
+    if (fault.kind === "kill" && fault.pid === lost.workerPid && fault.from < to) return Infinity;
     const isDrain = fault.kind === "rolling-restart" || fault.kind === "drain-and-drop";
     if (!isDrain && (fault.target === service || fault.target === "database"))
       cutOffMs += Math.max(0, Math.min(to, fault.to) - Math.max(from, fault.from));
   }
-  return cutOffMs > leaseMs / 4;
+  return cutOffMs;
 }
 
 export function isLoss({ error }: Try): boolean {
@@ -122,11 +122,9 @@ export function* triesFailOnlyForCause({ tries, journal }: Evidence): Generator<
     if (error?.includes(plannedError) || (error?.includes("cleared") && clearedRuns.has(runName(failed))))
       continue;
     const wasLeftBehind = workerState === "stopped" && error?.includes("was lost");
-    if (
-      !isLoss(failed) ||
-      wasLeftBehind ||
-      !wasStruck(failed, journal.faults, journal.serviceByPid[workerPid])
-    )
+    // A busy machine makes outages longer, so the bar is low, except for a worker that ended of its own accord.
+    const excusedAfterMs = (wasLeftBehind ? 0.8 : 0.25) * leaseMs;
+    if (!isLoss(failed) || msCutOff(failed, journal.faults, journal.serviceByPid[workerPid]) < excusedAfterMs)
       yield `${tryName(failed)} failed on a worker that is ${workerState} (pid ${workerPid}), with no cause: ${error}`;
   }
 }

@@ -3,7 +3,10 @@
 export const pools = { narrow: 3, wide: 4 };
 
 /** A task counts itself against one of these as `name`, or as `name/share` where each share has that much. */
-export const capacities = { ...pools, dag: 5, task: 2, taskInRun: 2, runs: 2 };
+export const capacities = { ...pools, dag: 5, task: 2, taskInRun: 2, runs: 2, group: 3, key: 1, runKey: 1 };
+
+/** Of the task with this id. */
+export const rate = { taskId: "rated", starts: 3, perMs: 1000 };
 
 export const intervalSeconds = { every_interval: 2, latest_interval: 3 };
 

@@ -1,14 +1,15 @@
 import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Context, context, dag, type DagOptions, fail, sensor } from "millrace";
+import { type Context, context, dag, type DagOptions, fail, group, sensor } from "millrace";
 import { now, type Stamp, write } from "./record.ts";
-import { capacities, intervalSeconds, plannedError } from "./rules.ts";
+import { capacities, intervalSeconds, plannedError, rate } from "./rules.ts";
 import { linger, recordCallback, recorded, split, step } from "./steps.ts";
 
 const common = {
   onSuccess: recordCallback,
   onFailure: recordCallback,
-  defaults: { retries: 100, retryDelay: { milliseconds: 100 } },
+  // Only the task that is meant to fail has retries, so any other failure shows in its run.
+  defaults: { lostWorkerRetries: 100, retryDelay: { milliseconds: 100 } },
 } satisfies DagOptions;
 
 dag("mapped", common, () => {
@@ -17,11 +18,15 @@ dag("mapped", common, () => {
 
 dag("mixed", common, () => {
   const first = step("first")();
-  const flaky = step("flaky", {
-    work({ tryNumber }) {
-      if (tryNumber === 1) throw new Error(plannedError);
+  const flaky = step(
+    "flaky",
+    {
+      work({ tryNumber }) {
+        if (tryNumber === 1) throw new Error(plannedError);
+      },
     },
-  })(first);
+    { retries: 1 },
+  )(first);
   const sensed = sensor("sensor", (input: Stamp) => context().resume !== null && recorded([input]), {
     interval: { milliseconds: 300 },
   })(first);
@@ -51,6 +56,40 @@ dag("pooled", { ...common, maxActiveTasks: capacities.dag }, () => {
     step("few", few, { maxActiveTisPerDag: capacities.task }).map(list),
     step("few_in_run", fewInRun, { maxActiveTisPerDagrun: capacities.taskInRun }).map(list),
   );
+});
+
+const params = { customer: "nobody" };
+const perCustomer = { key: "params.customer" } as const;
+
+// The chaos run holds the task "held" as it triggers the run, and releases it later.
+dag("controlled", { ...common, params }, () => {
+  const list = split()();
+  const both = { takes: () => ({ narrow: 1, wide: 2 }), work: linger };
+  const keyed = { takes: ({ conf }: Context) => ({ [`key/${String(conf.customer)}`]: 1 }), work: linger };
+  const grouped = { takes: ({ runId }: Context) => ({ [`group/${runId}`]: 1 }), work: linger };
+  const rateLimit = { starts: rate.starts, per: { milliseconds: rate.perMs } };
+  const results = [
+    step("both", both, { pools: { narrow: 1, wide: 2 } }).map(list),
+    step("keyed", keyed, { limitPerKey: perCustomer }).map(list),
+    step(rate.taskId, {}, { rateLimit }).map(list),
+    step("held")(list),
+  ];
+  group(
+    "capped",
+    () => {
+      results.push(step("left", grouped).map(list), step("right", grouped).map(list));
+    },
+    { maxActiveTasks: capacities.group },
+  );
+  step("total")(...results);
+});
+
+dag("keyed_runs", { ...common, params, limitPerKey: perCustomer }, () => {
+  const counted = {
+    takes: ({ conf }: Context) => ({ [`runKey/${String(conf.customer)}`]: 1 }),
+    work: linger,
+  };
+  step("second", counted)(step("first", counted)());
 });
 
 // One task at a time in each run, so its running tasks count its active runs.
