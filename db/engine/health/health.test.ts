@@ -33,7 +33,8 @@ async function after(fault: string) {
 const names = (found: { name: string }[]) => found.map((row) => row.name);
 
 const queued = (pool: string, slots = 1) =>
-  `insert into ready values (1, 1, 1, -1, array[limit_key_of('queue', 'gpu'), limit_key_of('pool', '${pool}'), 0, ${slots}])`;
+  `insert into ready (run_key, rank, turn, task_key, map_index, is_wide, lane)
+  values (1, 1, 1, 1, -1, ${slots > 1}, array[limit_key_of('queue', 'gpu'), limit_key_of('pool', '${pool}'), 0, ${slots}])`;
 const outage = (ago: string, reason = "outage") =>
   `insert into passed_over_runs select dag_key, '2024-01-05Z', '2024-01-05Z', '2024-01-06Z', '${reason}', now() - interval '${ago}' from dags`;
 const failedCallback = (ago: string) =>
@@ -60,7 +61,7 @@ const faults: [what: string, fault: string, problems: string[]][] = [
   [
     "a shrunk pool",
     `select millrace.set_pool('shrunk', 1);
-    insert into attempts values (1, 1, 1, -1, 1, 1, 1, false, array[1, limit_key_of('pool', 'shrunk'), 0, 2])`,
+    insert into attempts values (1, 1, 1, 1, 1, -1, 1, 1, 1, false, array[1, limit_key_of('pool', 'shrunk'), 0, 2])`,
     ["pool_over_size shrunk"],
   ],
   ["a served queue", queued("default_pool"), []],

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { eventually } from "../../../db/test-support/database.ts";
@@ -271,4 +272,17 @@ test("a run has the id that it was shown with, also where a new timetable dates 
   await bench.publish("job", { schedule: "30 * * * *", startDate: "2025-01-01" });
   await bench.jumpTo("2025-01-01T02:45Z");
   expect(await bench.runs("job")).toContain("2025-01-01T01:30 2025-01-01T02:30");
+});
+
+test("the SQL in the manual runs", async () => {
+  const bench = await startBench("2031-03-01Z");
+  await bench.publish("daily_report", { schedule: "0 16 * * *", timezone: "Asia/Tokyo" });
+  await bench.settle();
+  const page = readFileSync(new URL("../../../docs/changing-the-plan.md", import.meta.url), "utf8");
+  for (const [, code] of page.matchAll(/```sql\n([^]*?)```/g)) await bench.rows(code!);
+  await bench.settle();
+  expect(await bench.rows("select run_at from millrace.upcoming_runs where state <> 'planned'")).toEqual([
+    { run_at: new Date("2031-03-05T12:00Z") },
+  ]);
+  expect((await bench.upcoming("daily_report")).at(-1)).toBe("2031-06-29T07:00 2031-06-30T07:00");
 });
