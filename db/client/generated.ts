@@ -1622,6 +1622,13 @@ export interface Functions {
       wake_in_ms: number | null;
     };
   };
+  expire_history: {
+    args: {
+      days: number | null;
+      after_dag_key: number | null;
+    };
+    returns: number;
+  };
   feed_backfill: {
     args: {
       backfill_key: number | null;
@@ -2434,6 +2441,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   end_callback: ["millrace_engine", "value"],
   end_process: ["millrace_engine", "value"],
   exchange: ["millrace_engine", "row"],
+  expire_history: ["millrace_engine", "value"],
   feed_backfill: ["millrace_engine", "value"],
   files_to_reload: ["millrace_engine", "value"],
   find_problems: ["millrace_engine", "rows"],

@@ -7,6 +7,8 @@ test.each([
   ["statsdPrefix", "prod.airflow.", "prod.airflow"],
   ["logArchive", "S3://logs/Prod/", "s3://logs/Prod"],
   ["logArchiveAfterSeconds", "0", 0],
+  ["retentionDays", "", undefined],
+  ["retentionDays", "0.5", 0.5],
 ] as const)("%s reads %s", (key, text, value) => {
   expect(MONITORING[key].parse(text, "")).toEqual(value);
 });
@@ -18,6 +20,8 @@ test.each([
   ["logArchive", "elasticsearch://localhost:9200"],
   ["logArchiveAfterSeconds", "1h"],
   ["logFormat", "yaml"],
+  ["retentionDays", "0"],
+  ["retentionDays", "90d"],
 ] as const)("%s refuses %s", (key, text) => {
   expect(() => MONITORING[key].parse(text, "")).toThrow("must");
 });

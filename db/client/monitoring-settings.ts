@@ -1,4 +1,4 @@
-// The settings for logs and metrics, which only the long-running commands read.
+// The settings for logs, metrics and retention, which only the long-running commands read.
 import type { Definition } from "./settings.ts";
 
 export interface MonitoringSettings {
@@ -12,6 +12,8 @@ export interface MonitoringSettings {
   logArchiveConnId: string | undefined;
   logArchiveAfterSeconds: number;
   logArchiveOnDelete: "delete" | "keep";
+  /** Undefined: history is kept for ever. */
+  retentionDays: number | undefined;
 }
 
 const STATSD_PORT = 8125;
@@ -50,6 +52,12 @@ function parseDelay(text: string): number {
   throw new Error(`must be a whole number of seconds, not "${text}".`);
 }
 
+function parseRetention(text: string): number | undefined {
+  if (text === "") return undefined;
+  if (/^\d{1,5}(\.\d+)?$/.test(text) && Number(text) > 0) return Number(text);
+  throw new Error(`must be a number of days above 0, not "${text}". To keep all history, leave it unset.`);
+}
+
 export const MONITORING: { [Key in keyof MonitoringSettings]: Definition<MonitoringSettings[Key]> } = {
   logFormat: oneOf("MILLRACE_LOG_FORMAT", "text", "json"),
   statsd: { name: "MILLRACE_STATSD", fallback: "", parse: parseStatsd },
@@ -63,4 +71,5 @@ export const MONITORING: { [Key in keyof MonitoringSettings]: Definition<Monitor
   },
   logArchiveAfterSeconds: { name: "MILLRACE_LOG_ARCHIVE_AFTER_SECONDS", fallback: "3600", parse: parseDelay },
   logArchiveOnDelete: oneOf("MILLRACE_LOG_ARCHIVE_ON_DELETE", "delete", "keep"),
+  retentionDays: { name: "MILLRACE_RETENTION_DAYS", fallback: "", parse: parseRetention },
 };

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { startBench } from "../../../worker/scheduler/plan/test-support/bench.ts";
+import { expireHistory } from "../../../worker/scheduler/retention.ts";
 import { asset } from "../../../worker/sdk/schedule.ts";
 import { task } from "../../../worker/sdk/task.ts";
 
@@ -155,4 +156,30 @@ test("deleting runs covers every table that has rows for them", async () => {
     order by 1`);
   // Events and backfills outlive a run, and the other two hold only work in hand.
   expect(uncovered).toEqual(["asset_updates", "attempts", "backfill_items", "ready"]);
+});
+
+test("retention goes through every DAG in batches, and leaves what is recent", async () => {
+  const bench = await startBench("2025-01-01T00:00Z");
+  for (let n = 0; n < 52; n++) await bench.publish(`manual${n}`, { maxActiveRuns: 5000 });
+  const addEnded = async (dagId: string, count: number) => {
+    await bench.rows(
+      "select millrace.trigger_dag($1, run_id => gen_random_uuid()::text) from generate_series(1, $2)",
+      [dagId, count],
+    );
+    await bench.rows(
+      `update millrace_engine.runs set state = 'success', end_date = queued_at where end_date is null`,
+    );
+  };
+  await addEnded("manual0", 2100);
+  await addEnded("manual51", 3);
+  await bench.jumpTo("2025-01-20T00:00Z");
+  await addEnded("manual51", 2);
+
+  await expireHistory(bench.database.db, 10, new AbortController().signal);
+  expect(await bench.rows("select dag_id, count(*)::int from millrace.dag_runs group by 1")).toEqual([
+    { dag_id: "manual51", count: 2 },
+  ]);
+  const batches =
+    "select (details ->> 'runs')::int as runs from millrace.audit_log where details ? 'runs' order by 1 desc";
+  expect(await bench.rows(batches)).toEqual([{ runs: 2000 }, { runs: 100 }, { runs: 3 }]);
 });
