@@ -24,6 +24,7 @@ interface TrialFlags {
   upstream?: Record<string, unknown>;
   mapIndex?: number;
   realTime?: boolean;
+  approvals?: TaskRunOptions["approvals"];
   output?: Format;
 }
 
@@ -122,6 +123,7 @@ async function trialOptions(
     ...entries,
     mapIndex: flags.mapIndex,
     realTime: flags.realTime,
+    approvals: flags.approvals,
   };
 }
 
@@ -201,9 +203,12 @@ const REAL_TIME = [
   "sit out retry delays and sensors' intervals instead of skipping them",
 ] as const;
 
+const APPROVALS = ["--approvals <json>", 'decisions by task id, such as {"sign_off": "approve"}'] as const;
+
 export function addDagTrial(dags: Command): void {
   trialCommand(dags, "test <dag_id>", "Run a DAG once, with no server and leaving no record")
     .option(...REAL_TIME)
+    .option(...APPROVALS, jsonObject)
     .action(testDag);
 }
 
@@ -216,6 +221,7 @@ export function addTaskTrials(tasks: Command): void {
 
   taskCommand("test", "Try one task once, with no server and leaving no record")
     .option(...REAL_TIME)
+    .option(...APPROVALS, jsonObject)
     .action(testTask);
   taskCommand("render", "Show a task's options with their templates filled in")
     .addOption(outputOption().default(undefined))

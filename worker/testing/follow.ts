@@ -1,6 +1,7 @@
 // Waits for a run, passing on its log and jumping over its waits.
 import { setTimeout as sleep } from "node:timers/promises";
 import type pg from "pg";
+import { checkVerdicts, decideApprovals } from "./approvals.ts";
 import { clockJumper } from "./clock.ts";
 import { inTransaction, type Query, queryOn } from "./database.ts";
 import { checkTimetable, type StartedRun } from "./prepare.ts";
@@ -69,13 +70,14 @@ function logStream(query: Query, runKey: string, onLog: (line: LogLine) => void)
 }
 
 async function describeStandstill(query: Query, { dagId, runKey }: StartedRun): Promise<string> {
-  const waits = await query<{ task_id: string; watched_dag_id: string | null }>(
-    "select task_id, watched_dag_id from waits join task_names using (task_key) where run_key = $1 order by 1",
+  const waits = await query<{ task_id: string; watched_dag_id: string | null; is_approval: boolean }>(
+    "select task_id, watched_dag_id, is_approval from waits join task_names using (task_key) where run_key = $1 order by 1",
     [runKey],
   );
-  const causes = waits.map(
-    ({ task_id, watched_dag_id }) =>
-      `"${task_id}" waits for ${watched_dag_id === null ? "an earlier run" : `the DAG "${watched_dag_id}"`}`,
+  const causes = waits.map(({ task_id, watched_dag_id, is_approval }) =>
+    is_approval
+      ? `"${task_id}" waits for a decision, which the option approvals can give`
+      : `"${task_id}" waits for ${watched_dag_id === null ? "an earlier run" : `the DAG "${watched_dag_id}"`}`,
   );
   return `The run of "${dagId}" can never end: ${[...new Set(causes)].join(", ") || "none of its tasks can start"}.`;
 }
@@ -90,12 +92,13 @@ export async function follow(pool: pg.Pool, run: StartedRun, options: RunOptions
     if (!now) throw new Error(`The run of "${run.dagId}" was deleted.`);
     if (now.hasEnded) return !now.owesCallbacks;
     if (now.lacksInterval) await checkTimetable(query, run.dagId);
-    if (now.isBusy) return false;
+    if ((await decideApprovals(query, run, options)) || now.isBusy) return false;
     if (now.seconds === null) throw new Error(await describeStandstill(query, run));
     if (!realTime) await jump(query, Math.max(now.seconds, 0));
     return false;
   }
 
+  await inTransaction(pool, (query) => checkVerdicts(query, run, options));
   for (;;) {
     signal?.throwIfAborted();
     const isOver = await inTransaction(pool, step);

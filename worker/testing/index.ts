@@ -9,6 +9,7 @@ import { loadOnce } from "../loader/loader.ts";
 import { createLogger } from "../processes/log.ts";
 import { startScheduler } from "../scheduler/scheduler.ts";
 import { openVault } from "../secrets/vault.ts";
+import { assumeApprovers } from "./approvals.ts";
 import { installClock } from "./clock.ts";
 import { switchOffSchedules } from "./prepare.ts";
 import { testDags } from "./test-dags.ts";
@@ -59,6 +60,7 @@ export async function loadDags(source?: string, { projectSecrets }: LoadOptions 
     stops.push(() => Promise.all([db.destroy(), pool.end(), evaluator.close()]));
 
     await pool.query(installClock);
+    await pool.query(assumeApprovers);
     const worker = await startWorker({ ...settings, executors: ["local", "kubernetes"] });
     stops.push(() => worker.stop(0));
     const loaded = await loadOnce({ ...settings, ...place, db });

@@ -9,7 +9,7 @@ import { eventually } from "../../db/test-support/database.ts";
 import { loadDags, type LogLine, type TestDags } from "./index.ts";
 
 const source = `
-import { asset, bash, businessDays, context, dag, empty, externalTaskSensor, group, param, sensor, task, variable, waitSensor } from "millrace";
+import { approval, asset, bash, businessDays, context, dag, empty, externalTaskSensor, group, param, sensor, task, variable, waitSensor } from "millrace";
 
 const say = (text) => () => console.log(text);
 dag("eager", { schedule: "@hourly", startDate: "2021-01-01", catchup: true, pausedOnCreation: true, timezone: "Asia/Tokyo" }, () => {
@@ -36,6 +36,8 @@ dag("booked", { schedule: businessDays("bank", "0 8 * * *"), logicalDate: "start
   bash("show", { command: "echo {{ macros.add_business_days('bank', logical_date, 1) }} {{ macros.add_business_days('bank', ds, days=-1) }} {{ macros.is_business_day('bank', logical_date.date()) }}" });
   task("ask", async () => [context().dataIntervalStart.toISO(), await context().addBusinessDays("bank", context().logicalDate, 2), await context().isBusinessDay("bank", "2025/1/4")])();
 });
+dag("sign_once", {}, () => { approval("ask", { role: "Finance", form: { n: 1 } }); });
+dag("sign_each", {}, () => { approval.map("ask", [1, 2], (n) => ({ role: "Finance", form: { n }, deadline: { days: 9 } })); });
 dag("endless", {}, () => { bash("hang", { command: "echo $$; sleep 1000" }); });
 dag("parts", { params: { n: param({ default: 1, type: "integer" }) }, onSuccess: say("dag"), onFailure: say("dag") }, () => {
   const list = task("list", () => { throw new Error("must not run"); })();
@@ -65,6 +67,27 @@ test("a file that fails is listed, and is named when a DAG is missing", async ()
     /no DAG "nope". There are: consumer.*broken.ts did not load/s,
   );
   await expect(loadDags(join(folder, "absent.ts"))).rejects.toThrow("There is no DAG file or folder");
+});
+
+test("a test decides approvals by task or by item, and the others reach their deadlines", async () => {
+  const decided = await dags.run("sign_each", {
+    approvals: { ask: "approve", "ask[1]": { reject: true, comment: "no" } },
+  });
+  expect(decided.results["ask[0]"]).toMatchObject({ answers: { n: 1 } });
+  expect(decided.errors["ask[1]"]).toMatch(/rejected by .*: no$/);
+  expect(decided.logs["ask[0]"]!.join()).not.toContain("There is no role");
+  expect((await dags.run("sign_each")).errors["ask[0]"]).toContain("reached its deadline");
+  const { result } = await dags.runTask("sign_once", "ask", { approvals: { ask: { answers: { n: 5 } } } });
+  expect(result).toMatchObject({ answers: { n: 5 } });
+});
+
+test.each<[string, any]>([
+  ['"ask" waits for a decision, which the option approvals can give', undefined],
+  ['"aks", which is no approval', { aks: "approve" }],
+  ['must be "approve", "reject" or', { ask: { n: 5 } }],
+  ['The answer "n" must be of type number', { ask: { answers: { n: "5" } } }],
+])("a run that can't be decided says so: %s", async (message, approvals) => {
+  await expect(dags.run("sign_once", { approvals })).rejects.toThrow(message);
 });
 
 test("only the run that was asked for happens, whatever the schedules, pauses and pools", async () => {

@@ -26,6 +26,10 @@ export interface TestCalendar {
   weekend?: number[];
 }
 
+/** An object approves, unless `reject` is set. */
+export type Verdict =
+  "approve" | "reject" | { answers?: Record<string, unknown>; comment?: string; reject?: boolean };
+
 export interface RunOptions {
   /** An object, or its JSON text. */
   conf?: Record<string, unknown> | string;
@@ -39,6 +43,8 @@ export interface RunOptions {
   secretVariables?: string[];
   /** All the business calendars that the run can see, by name. */
   calendars?: Record<string, TestCalendar>;
+  /** By task id, or `id[3]` for one mapped item. An approval that is left out waits for its deadline. */
+  approvals?: Record<string, Verdict>;
   /** Keeps the earlier runs, for sensors on other DAGs and `dependsOnPast`. */
   keepHistory?: boolean;
   /** Sits out retry delays and sensors' intervals. By default the clock jumps over them. */

@@ -1,4 +1,4 @@
-import type { AnyCallbackContext } from "../../index.ts";
+import type { AnyCallbackContext, ApprovalContext } from "../../index.ts";
 import { escapeSlack } from "./markup.ts";
 
 const [GREEN, RED, AMBER, GREY] = ["#2eb67d", "#e01e5a", "#ecb22e", "#8d8d8d"];
@@ -27,13 +27,14 @@ export function reportOn(context: AnyCallbackContext): object {
   const [color, phrase] = OUTCOMES[event] ?? [GREY, event];
   const task = `${taskId}${mapIndex < 0 ? "" : `[${mapIndex}]`}`;
   const headline = `${taskId === null ? "DAG" : `Task ${task} of`} ${dagId} ${phrase}`;
+  const detail = error ?? (context as Partial<ApprovalContext>).approval?.subject;
   const link = `<${escapeSlack(logUrl)}|${taskId === null ? "Open the run" : "Open the log"}>`;
   return {
     color,
     fallback: escapeSlack(headline),
     blocks: [
       { type: "section", text: plain(headline) },
-      ...(error ? [{ type: "section", text: plain(error) }] : []),
+      ...(detail ? [{ type: "section", text: plain(detail) }] : []),
       {
         type: "context",
         elements: [

@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually, useInstallation } from "../../test-support/installation.ts";
 import { slackNotifier } from "./index.ts";
+import { reportOn } from "./report.ts";
 import { slackMarkup } from "./markup.ts";
 import { activePartsOf, startSlack } from "./test-support/stand-in.ts";
 
@@ -132,4 +133,13 @@ test("no value adds a link or a mention, or changes a link's label", () => {
     { seed: 1 },
   );
   expect(() => write("<$|log>", "!channel")).toThrow("mention");
+});
+
+test("the notice of an approval has its subject, as text", () => {
+  const context = { dagId: "d", taskId: "ask", mapIndex: -1, event: "approval", error: null, logUrl: "" };
+  const { blocks } = reportOn({ ...context, approval: { subject: "Pay <@U1>?" } } as never) as any;
+  expect([blocks[0].text.text, blocks[1].text.text]).toEqual([
+    "Task ask of d waits for approval",
+    "Pay &lt;@U1&gt;?",
+  ]);
 });
