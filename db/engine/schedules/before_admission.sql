@@ -19,7 +19,8 @@ begin
     perform ask_for_backfill_runs(dag_key);
   end if;
   if found_work.catches_up then
-    return ask_for_catch_up(dag_key);
+    perform ask_for_catch_up(dag_key);
+    return catch_up_barrier(dag_key);
   end if;
   return null;
 end $$;
