@@ -18,10 +18,12 @@ import { checkLateness } from "./lateness.ts";
 import { tallyMetrics } from "./metrics/tally.ts";
 import { planJobs } from "./plan/jobs.ts";
 import { repeat } from "./repeat.ts";
+import { expireHistory } from "./retention.ts";
 
 const callbackSlots = 8;
 const callbackGraceMs = 3000;
 const choreMs = 5000;
+const retentionMs = 60_000;
 
 export interface SchedulerOptions
   extends
@@ -84,6 +86,11 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
     repeat("Checking for late runs", choreMs, () => checkLateness(db), { log, signal }),
     repeat("Archiving logs", choreMs, () => archiveLogs(db, options, signal), { log, signal }),
   ];
+  const { retentionDays } = options;
+  if (retentionDays !== undefined) {
+    const expire = (): Promise<void> => expireHistory(db, retentionDays, signal);
+    chores.push(repeat("Deleting old history", retentionMs, expire, { log, signal }));
+  }
   let loader: Awaited<ReturnType<typeof startLoader>> | undefined;
 
   async function shutDown(): Promise<void> {

@@ -5,4 +5,6 @@ language sql as $$
       else format('Import the calendar %L, with the dates that it lacks, or correct the DAG''s schedule', p.calendar) end,
     d.dag_key, true
   from millrace.schedule_errors e join dags d using (dag_id) join plans p using (dag_key)
+  -- A paused DAG may well be waiting for its calendar to be imported.
+  where p.is_active or p.calendar is null
 $$;
