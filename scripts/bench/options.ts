@@ -7,6 +7,7 @@ export interface Options {
   match?: RegExp;
   scale: number;
   rounds: number;
+  seed: number;
   slots: number;
   dbosSlots: number;
   airflow?: string;
@@ -41,6 +42,7 @@ export function readOptions(scenarios: string[]): Options {
     )
     .option("--scale <factor>", "multiplies every size and duration: 0.01 is a quick trial", positive, 1)
     .option("--rounds <n>", "timed rounds; slow work takes at most 3", whole, 5)
+    .option("--seed <n>", "of the generated shapes", whole, 1)
     .option("--slots <n>", "tasks at a time, for Millrace", whole, 128)
     .option("--dbos-slots <n>", "steps at a time, and connections, for DBOS", whole, 32)
     .option("--airflow <folder>", "compare with the Airflow 3.1 in this Python environment", asTyped)

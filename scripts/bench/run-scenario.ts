@@ -28,6 +28,9 @@ export async function runScenario(scenario: Scenario, { outcome, save, ...settin
       outcome.rows.push(row);
       save();
     },
+    async part(name, measure) {
+      if (bench.wants(name)) await bench.attempt(name, () => measure(name));
+    },
     async attempt(name, part) {
       try {
         await part();

@@ -16,6 +16,8 @@ export interface Bench {
   record(row: Row): void;
   /** Records a failure of one part, and lets the scenario go on. */
   attempt(name: string, part: () => Promise<void>): Promise<void>;
+  /** Attempts a part, if it is wanted. */
+  part(name: string, measure: (name: string) => Promise<void>): Promise<void>;
 }
 
 export type Scenario = (bench: Bench) => Promise<void>;

@@ -38,3 +38,9 @@ export function isMet(row: Row): boolean | undefined {
   const ratio = ratioOf(row);
   return ratio === undefined ? undefined : ratio >= row.target.times;
 }
+
+/** The row that stands for several details in the table. */
+export function slowestOf(rows: Row[], heading: string): Row {
+  const slowest = rows.reduce((worst, row) => (figureOf(row) > figureOf(worst) ? row : worst));
+  return { ...slowest, isDetail: false, work: `${heading}. The slowest: ${slowest.work}` };
+}

@@ -45,9 +45,10 @@ export function startService(program: string, args: string[], place: Place, clea
     isStopping = true;
     signal("SIGCONT");
     child.kill();
-    const limit = setTimeout(() => signal("SIGKILL"), stopLimitMs);
+    // A second signal tells a worker not to wait for its tasks.
+    const timers = [setTimeout(() => child.kill(), 2000), setTimeout(() => signal("SIGKILL"), stopLimitMs)];
     await exited;
-    clearTimeout(limit);
+    timers.forEach(clearTimeout);
   }
 
   function assertAlive(): void {

@@ -1,6 +1,6 @@
 import { busyDagId, historySizes, ordinaryDagId, withHistory } from "../history/installation.ts";
 import { type List, listsAbout, type Subject } from "../history/lists.ts";
-import { figureOf, isMet, type Row } from "../results/row.ts";
+import { isMet, type Row, slowestOf } from "../results/row.ts";
 import { grouped } from "../results/table.ts";
 import { type Doors, openDoors, rowsIn } from "../rig/doors.ts";
 import { type Installation, startWebserver } from "../rig/installation.ts";
@@ -69,16 +69,6 @@ async function sample(asker: Asker, name: string, door: Door, shareMs: number): 
   return samples;
 }
 
-function summaryOf(rows: Row[], heading: string): Row {
-  const slowest = rows.reduce((worst, row) => (figureOf(row) > figureOf(worst) ? row : worst));
-  const met = rows.filter(isMet).length;
-  return {
-    ...slowest,
-    isDetail: false,
-    work: `${heading}: the slowest of ${rows.length} lists, of which ${met} meet the target`,
-  };
-}
-
 export async function historyLists(bench: Bench): Promise<void> {
   const sizes = historySizes(bench);
   const sites = [await withHistory(bench, sizes.full), await withHistory(bench, sizes.tenth)];
@@ -99,12 +89,9 @@ export async function historyLists(bench: Bench): Promise<void> {
     }
     const [full, tenth] = askers as [Asker, Asker];
     for (const door of Object.keys(doorNames) as Door[]) {
-      const heading = `${doorNames[door]} as ${user}`;
       const rows: Row[] = [];
       for (const { name } of full.lists.filter((list) => list[door])) {
-        const work = `${heading}: ${name}`;
-        if (!bench.wants(work)) continue;
-        await bench.attempt(work, async () => {
+        await bench.part(`${doorNames[door]} as ${user}, ${name}`, async (work) => {
           const samples = await sample(full, name, door, sampling.shareMs);
           const against = {
             name: "a tenth",
@@ -123,7 +110,11 @@ export async function historyLists(bench: Bench): Promise<void> {
           bench.record(row);
         });
       }
-      if (rows.length > 0) bench.record(summaryOf(rows, `${grouped(sizes.full)} task instances, ${heading}`));
+      const met = rows.filter(isMet).length;
+      if (rows.length > 0)
+        bench.record(
+          slowestOf(rows, `${grouped(sizes.full)} task instances, ${met} of ${rows.length} lists in time`),
+        );
     }
   }
 }

@@ -28,8 +28,8 @@ export async function throughput(bench: Bench): Promise<void> {
   const bareJobs = await startGraphileWorker(bench);
   await resetProfile(bench.server);
 
-  for (const [work, workload] of titled.filter(([title]) => bench.wants(title))) {
-    await bench.attempt(work, async () => {
+  for (const [title, workload] of titled) {
+    await bench.part(title, async (work) => {
       const ceiling = workload === fan ? [bareJobs(fan.tasks)] : [];
       const rates = await takeTurns(
         bench.options.rounds,

@@ -1,9 +1,12 @@
-import { bash, context, dag, task } from "millrace";
+import { bash, context, dag, group, task, waitSensor } from "millrace";
 import { range, talk, upstreamsOf, type Workload } from "./workload.ts";
 
+function log(lines: number): void {
+  for (const line of range(lines)) console.log(`copied page ${line} of the day's invoices to the warehouse`);
+}
+
 function chatter(before?: string): string {
-  for (const line of range(talk.lines))
-    console.log(`copied page ${line} of the day's invoices to the warehouse`);
+  log(talk.lines);
   // Random digits, since PostgreSQL would compress a repeated letter to nothing.
   return before ?? Buffer.from(crypto.getRandomValues(new Uint8Array(talk.bytes / 2))).toString("hex");
 }
@@ -11,11 +14,13 @@ function chatter(before?: string): string {
 function varied(index: number, tasks: number): object | undefined {
   if (index === Math.floor(tasks / 2) && context().params.fail)
     throw new Error("The warehouse refused the rows");
-  if (index % 10 === 0) for (const page of range(3)) console.log(`copied page ${page}`);
+  if (index % 10 === 0) log(3);
   return index % 10 === 1 ? { rows: index } : undefined;
 }
 
-function work({ body, tasks }: Workload, index: number): unknown {
+function work({ body, tasks, width = 0 }: Workload, index: number): unknown {
+  if (body === "hang") return new Promise((resolve) => setTimeout(resolve, 86_400_000));
+  if (body === "log") log(width);
   if (body === "clock") return performance.timeOrigin + performance.now();
   return body === "varied" ? varied(index, tasks) : undefined;
 }
@@ -39,16 +44,22 @@ function defineGraph(workload: Workload): void {
 }
 
 function defineMapped(workload: Workload): void {
-  const { tasks, taskOptions } = workload;
-  const item = (index: number): unknown => work(workload, index);
-  task("item", item, taskOptions).map(task("list", () => range(tasks))());
+  const { tasks, body, taskOptions } = workload;
+  const items = task("list", () => range(tasks))();
+  if (body === "defer") waitSensor.map("item", items, () => ({ timeToWait: { days: 1 } }));
+  else task("item", (index: number) => work(workload, index), taskOptions).map(items);
+}
+
+function defineTasks(workload: Workload): void {
+  if (workload.form === "mapped") defineMapped(workload);
+  else if (workload.body === "relay" || workload.body === "talk") defineChainOfValues(workload);
+  else defineGraph(workload);
 }
 
 export function define(workload: Workload): void {
-  const { dagId, form, runs, body, dagOptions } = workload;
+  const { dagId, runs, dagOptions, groupOptions } = workload;
   dag(dagId, { maxActiveRuns: runs, ...dagOptions }, () => {
-    if (form === "mapped") defineMapped(workload);
-    else if (body === "relay" || body === "talk") defineChainOfValues(workload);
-    else defineGraph(workload);
+    if (groupOptions) group("all", groupOptions, () => defineTasks(workload));
+    else defineTasks(workload);
   });
 }

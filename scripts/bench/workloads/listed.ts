@@ -7,12 +7,3 @@ export const listed: Workload[] = range(50).map((index) => ({
   runs: 1,
   tasks: index === 0 ? 100 : 3,
 }));
-
-export const listPaths = {
-  dags: { path: "/dags?limit=50", rows: 50, title: "50 DAGs" },
-  instances: {
-    path: "/dags/listed_0/dagRuns/listed/taskInstances?limit=100",
-    rows: 100,
-    title: "100 task instances",
-  },
-};

@@ -9,14 +9,17 @@ export interface Workload {
   /**
    * Tasks do nothing unless this says otherwise. relay: adds one to the value before. bash: runs `true`. talk: logs
    * and passes text on. varied: some log, some return a value, and one fails if the run's conf has `fail`.
-   * clock: returns the time, in milliseconds since 1970.
+   * clock: returns the time, in milliseconds since 1970. log: logs `width` lines. hang and defer: wait a day, with
+   * and without a slot.
    */
-  body?: "relay" | "bash" | "talk" | "varied" | "clock";
+  body?: "relay" | "bash" | "talk" | "varied" | "clock" | "log" | "hang" | "defer";
   /** Of a layer, or how far back a random task's upstream tasks may be. */
   width?: number;
   seed?: number;
   dagOptions?: object;
   taskOptions?: object;
+  /** Puts all tasks in one group. */
+  groupOptions?: object;
 }
 
 export const talk = { lines: 100, bytes: 10_000 };

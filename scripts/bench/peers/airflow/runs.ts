@@ -19,7 +19,7 @@ export async function runToEnd(airflow: Airflow, workload: Workload, runIds: str
     return rows[0]?.end;
   });
   const { rowCount } = await client.query(
-    "select from task_instance where run_id = any ($1) and state = 'success' and try_number = 1",
+    "select from task_instance where run_id = any ($1) and state = 'success' and try_number <= 1",
     [runIds],
   );
   assertCount("tasks of Airflow", rowCount ?? 0, tasksIn(workload));

@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { withinAFifth } from "../results/row.ts";
+import { rounded } from "../results/table.ts";
+import { install, type Installation } from "../rig/installation.ts";
+import { connect } from "../rig/server.ts";
+import { assertCount, timed } from "../rig/timing.ts";
+import { memoryMb } from "../rig/usage.ts";
+import type { Bench } from "../scenario.ts";
+import { startEngine, trigger, untilEnded } from "../workloads/millrace.ts";
+import { range, type Workload } from "../workloads/workload.ts";
+
+const periods = 10;
+/** So many runs are kept live, which is more than the worker can take. Some tasks log, and some return a value. */
+const workload: Workload = { dagId: "steady", form: "chain", runs: 300, tasks: 10, body: "varied" };
+
+/** Replaces each run that ends, for a while. Gives how many it triggered, and the rate of tasks. */
+async function keepBusy(site: Installation, ms: number): Promise<{ triggered: number; rate: number }> {
+  const start = new Date();
+  let triggered = 0;
+  while (Date.now() < start.getTime() + ms) {
+    const runs = workload.runs - (await site.count("millrace.dag_runs where state in ('queued', 'running')"));
+    if (runs > 0) await trigger(site, { ...workload, runs });
+    triggered += runs;
+    await sleep(50);
+  }
+  const end = new Date();
+  const ended = await site.count("millrace.dag_runs where end_date between $1 and $2", [start, end]);
+  return { triggered, rate: (ended * workload.tasks * 1000) / (end.getTime() - start.getTime()) };
+}
+
+const tablesMb = (site: Installation, condition: string): Promise<number> =>
+  site.number(`select sum(bytes) / 1e6 from millrace.storage where ${condition}`);
+
+/** One more period, during which all earlier history is deleted as fast as one connection can. */
+async function withRetention(bench: Bench, site: Installation, ms: number, before: number[]): Promise<void> {
+  const cleaner = await connect(site.url, bench.cleanUps);
+  const start = new Date();
+  const batchesMs: number[] = [];
+  let [deleted, hasMore] = [0, true];
+  async function cleanBatch(): Promise<void> {
+    const { rows } = await cleaner.query<{ total: string; has_more: boolean }>(
+      "select * from millrace.clean_history($1, kinds => '{runs}')",
+      [start],
+    );
+    deleted += Number(rows[0]?.total);
+    hasMore = rows[0]?.has_more ?? false;
+  }
+  async function clean(): Promise<void> {
+    while (hasMore && Date.now() < start.getTime() + ms) batchesMs.push(await timed(cleanBatch));
+  }
+  const [{ rate }] = await Promise.all([keepBusy(site, ms), clean()]);
+  if (!deleted) throw new Error("Cleaning deleted nothing");
+
+  const work = "Steady load while history is cleaned";
+  const seconds = batchesMs.reduce((total, batchMs) => total + batchMs / 1000, 0);
+  bench.record({
+    work,
+    unit: "tasks/s",
+    samples: [rate],
+    against: { name: "just before", samples: before },
+    target: { times: 0.5 },
+  });
+  bench.record({
+    work: `${work}: deleted`,
+    unit: "tasks/s",
+    samples: [(deleted * workload.tasks) / seconds],
+  });
+  bench.record({ work: `${work}: one batch`, unit: "ms", samples: batchesMs, percentile: 95 });
+}
+
+export async function steady(bench: Bench): Promise<void> {
+  const periodMs = bench.sized(60_000, 1000);
+  const site = await install(bench, "steady");
+  const services = await startEngine(bench, site, [{ ...workload, dagOptions: { params: { fail: false } } }]);
+  const [rates, memory, queues]: [number[], number[], number[]] = [[], [], []];
+  let runs = 0;
+  for (const period of range(periods)) {
+    const { triggered, rate } = await keepBusy(site, periodMs);
+    runs += triggered;
+    const figures = [
+      [rates, "rate", "tasks/s", rate],
+      [memory, "memory", "MB", memoryMb(services)],
+      [
+        queues,
+        "queue tables",
+        "MB",
+        await tablesMb(site, "table_name in ('ready', 'attempts', 'dag_requests', 'waits')"),
+      ],
+      [[] as number[], "all tables", "MB", await tablesMb(site, "true")],
+    ] as const;
+    for (const [series, name, unit, figure] of figures) {
+      series.push(figure);
+      bench.record({
+        work: `Steady load, period ${period + 1}: ${name}`,
+        unit,
+        samples: [figure],
+        isDetail: true,
+      });
+    }
+  }
+  await untilEnded(site, workload.dagId);
+  const tasks = runs * workload.tasks;
+  assertCount(
+    "tasks that ran once",
+    await site.count("millrace.task_instances where state = 'success' and try_number = 1"),
+    tasks,
+  );
+
+  const work = `The last third of ${rounded((periods * periodMs) / 60_000)} minutes of steady load`;
+  const drift = (series: number[]) => ({
+    samples: series.slice(-3),
+    against: { name: "the first third", samples: series.slice(0, 3) },
+  });
+  bench.record({ work, unit: "tasks/s", ...drift(rates), target: withinAFifth });
+  bench.record({
+    work: `${work}: memory of scheduler and worker`,
+    unit: "MB",
+    ...drift(memory),
+    target: withinAFifth,
+  });
+  bench.record({ work: `${work}: queue tables`, unit: "MB", ...drift(queues) });
+  bench.record({
+    work: "Steady load: storage",
+    unit: "bytes a task",
+    samples: [((await tablesMb(site, "true")) * 1e6) / tasks],
+  });
+  await withRetention(bench, site, periodMs / 2, rates.slice(-3));
+}
