@@ -29,7 +29,7 @@ export async function runScenario(scenario: Scenario, { outcome, save, ...settin
       save();
     },
     async part(name, measure) {
-      if (bench.wants(name)) await bench.attempt(name, () => measure(name));
+      if (bench.wants(name) && !cleanUps.hasBegun) await bench.attempt(name, () => measure(name));
     },
     async attempt(name, part) {
       try {

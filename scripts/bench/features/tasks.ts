@@ -19,7 +19,7 @@ function changes({ dagId, tasks }: Input): Feature[] {
     {
       name: "mark with downstream",
       sql: mark,
-      cli: ["tasks", "mark", dagId, "task_0", "live", "success", "-d"],
+      cli: ["tasks", "mark", dagId, "task_0", "live", "success", "-d", "-y"],
       graphql: `mutation { markTask(${inGraphql}, taskId: "task_0", state: "success", downstream: true) { taskId } }`,
       rest: [
         `/dags/${dagId}/dagRuns/live/taskInstances/task_0`,

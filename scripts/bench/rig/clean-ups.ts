@@ -9,6 +9,8 @@ export class CleanUps {
 
   push(step: () => Promise<unknown>): void {
     this.#steps.push(step);
+    // After an interrupt, whatever was still starting must not be left behind.
+    if (this.#running) this.#running = this.#running.then(() => this.#takeSteps());
   }
 
   /** A list that can be run early, and otherwise runs with this one. */

@@ -26,7 +26,10 @@ export interface Service {
 /** Runs a program to its end, and gives its stdout. */
 export async function runProgram(program: string, args: string[], place: Place): Promise<string> {
   const limits = { maxBuffer: 2 ** 28, timeout: patienceMs };
-  return (await promisify(execFile)(program, args, { ...place, ...limits })).stdout;
+  const running = promisify(execFile)(program, args, { ...place, ...limits });
+  // Nobody is there to answer a question.
+  running.child.stdin?.end();
+  return (await running).stdout;
 }
 
 export function startService(program: string, args: string[], place: Place, cleanUps: CleanUps): Service {

@@ -59,7 +59,7 @@ function defineTasks(workload: Workload): void {
 export function define(workload: Workload): void {
   const { dagId, runs, dagOptions, groupOptions } = workload;
   dag(dagId, { maxActiveRuns: runs, ...dagOptions }, () => {
-    if (groupOptions) group("all", groupOptions, () => defineTasks(workload));
+    if (groupOptions) group("all", () => defineTasks(workload), groupOptions);
     else defineTasks(workload);
   });
 }
