@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { report } from "./results/report.ts";
 import { isMet, type Row } from "./results/row.ts";

@@ -10,11 +10,21 @@ import { startEngine, trigger, untilEnded } from "../workloads/millrace.ts";
 import { range, type Workload } from "../workloads/workload.ts";
 
 const periods = 10;
-/** So many runs are kept live, which is more than the worker can take. Some tasks log, and some return a value. */
-const workload: Workload = { dagId: "steady", form: "chain", runs: 300, tasks: 10, body: "varied" };
+/** So many runs are kept live that the worker never rests. Some tasks log, and some return a value. */
+const steadyLoad = (bench: Bench): Workload => ({
+  dagId: "steady",
+  form: "chain",
+  runs: bench.sized(300),
+  tasks: 10,
+  body: "varied",
+});
 
 /** Replaces each run that ends, for a while. Gives how many it triggered, and the rate of tasks. */
-async function keepBusy(site: Installation, ms: number): Promise<{ triggered: number; rate: number }> {
+async function keepBusy(
+  site: Installation,
+  workload: Workload,
+  ms: number,
+): Promise<{ triggered: number; rate: number }> {
   const start = new Date();
   let triggered = 0;
   while (Date.now() < start.getTime() + ms) {
@@ -33,6 +43,7 @@ const tablesMb = (site: Installation, condition: string): Promise<number> =>
 
 /** One more period, during which all earlier history is deleted as fast as one connection can. */
 async function withRetention(bench: Bench, site: Installation, ms: number, before: number[]): Promise<void> {
+  const workload = steadyLoad(bench);
   const cleaner = await connect(site.url, bench.cleanUps);
   const start = new Date();
   const batchesMs: number[] = [];
@@ -48,7 +59,7 @@ async function withRetention(bench: Bench, site: Installation, ms: number, befor
   async function clean(): Promise<void> {
     while (hasMore && Date.now() < start.getTime() + ms) batchesMs.push(await timed(cleanBatch));
   }
-  const [{ rate }] = await Promise.all([keepBusy(site, ms), clean()]);
+  const [{ rate }] = await Promise.all([keepBusy(site, workload, ms), clean()]);
   if (!deleted) throw new Error("Cleaning deleted nothing");
 
   const work = "Steady load while history is cleaned";
@@ -69,13 +80,14 @@ async function withRetention(bench: Bench, site: Installation, ms: number, befor
 }
 
 export async function steady(bench: Bench): Promise<void> {
+  const workload = steadyLoad(bench);
   const periodMs = bench.sized(60_000, 1000);
   const site = await install(bench, "steady");
-  const services = await startEngine(bench, site, [{ ...workload, dagOptions: { params: { fail: false } } }]);
+  const services = await startEngine(bench, site, [workload]);
   const [rates, memory, queues]: [number[], number[], number[]] = [[], [], []];
   let runs = 0;
   for (const period of range(periods)) {
-    const { triggered, rate } = await keepBusy(site, periodMs);
+    const { triggered, rate } = await keepBusy(site, workload, periodMs);
     runs += triggered;
     const figures = [
       [rates, "rate", "tasks/s", rate],
