@@ -24,6 +24,8 @@ const profiling = {
   shared_preload_libraries: "pg_stat_statements",
   "pg_stat_statements.track": "all",
   "pg_stat_statements.max": "20000",
+  // They would show the passwords of the benchmark's logins.
+  "pg_stat_statements.track_utility": "off",
 };
 
 export async function startServer({ keep, profile }: Options, cleanUps: CleanUps): Promise<Server> {
