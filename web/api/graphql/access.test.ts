@@ -7,7 +7,7 @@ import {
 } from "postgraphile/graphql";
 import { beforeAll, describe, expect, test } from "vitest";
 import { eventually } from "../../../worker/test-support/installation.ts";
-import { setUpTwoTeams } from "../../../worker/test-support/two-teams.ts";
+import { setUpTwoTeams, upcomingRunsOf } from "../../../worker/test-support/two-teams.ts";
 import { useWebserver } from "../../test-support/webserver.ts";
 import { clientOf } from "./test-support/client.ts";
 import { lists, mutations, otherQueries, subscriptions } from "./test-support/rules.ts";
@@ -15,6 +15,7 @@ import { lists, mutations, otherQueries, subscriptions } from "./test-support/ru
 const { millrace, web } = useWebserver();
 let tokens: Record<string, string>;
 let schema: any;
+const skippedRuns: Record<string, string> = {};
 const as = (user: string) => clientOf(web, () => tokens[user]);
 
 beforeAll(async () => {
@@ -27,6 +28,7 @@ beforeAll(async () => {
       select dag_key, 'manual_interval', dag_id || ' fault', now() from millrace_engine.dags join millrace_engine.plans using (dag_key);
     select millrace.set_connection('hidden_db', 'http')`);
   await millrace.reaches(await millrace.trigger("hidden_stuck"), { t: "queued" });
+  for (const team of ["mine", "hidden"]) skippedRuns[team] = (await upcomingRunsOf(millrace, team)).skipped;
   schema = buildClientSchema(await as("admin").data(getIntrospectionQuery()));
 });
 
@@ -49,7 +51,11 @@ test("every field of the schema has a rule", () => {
   expect(namesOf(fieldsOf(schema.getMutationType()))).toEqual(Object.keys(mutations).sort());
   expect(namesOf(fieldsOf(schema.getSubscriptionType()))).toEqual(Object.keys(subscriptions).sort());
 
-  const ruled: Record<string, string> = { RunsChanged: "runs", TaskInstancesChanged: "changed removed" };
+  const ruled: Record<string, string> = {
+    RunsChanged: "runs",
+    TaskInstancesChanged: "changed removed",
+    CalendarImport: "days",
+  };
   for (const [list, [, , relations = ""]] of Object.entries(lists))
     ruled[rowType(queryField(list).type)!.name] = relations;
   for (const type of Object.values<any>(schema.getTypeMap()).filter(isObjectType)) {
@@ -95,6 +101,8 @@ describe.each(Object.entries(lists))("%s", (list, [least, lookUp]) => {
       if (user === "admin") continue;
       // A relation leads nowhere that the user couldn't go directly.
       for (const { name, type } of relations) {
+        // A function of the row itself, whose words are checked above.
+        if (name === "whyWaiting") continue;
         const [, [leastThere]] = Object.entries(lists).find(
           ([other]) => rowType(queryField(other).type) === rowType(type),
         )!;
@@ -142,7 +150,11 @@ describe.each([
         "select backfill_id from millrace.backfills where dag_id = $1",
         [dagId],
       );
-      const query = `${kind} { ${field}${call.replaceAll("DAG", dagId).replace("BACKFILL", backfillId)} }`;
+      const filled = call
+        .replaceAll("DAG", dagId)
+        .replace("BACKFILL", backfillId)
+        .replace("UPCOMING", skippedRuns[dagId]!);
+      const query = `${kind} { ${field}${filled} }`;
       if (kind !== "subscription") return (await as(user).error(query))?.code ?? "OK";
       const { events, codes } = as(user).watch(query);
       await eventually(() => expect([...events, ...codes]).not.toEqual([]));

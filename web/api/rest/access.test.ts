@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { setUpTwoTeams } from "../../../worker/test-support/two-teams.ts";
+import { setUpTwoTeams, upcomingRunsOf } from "../../../worker/test-support/two-teams.ts";
 import { useWebserver } from "../../test-support/webserver.ts";
 import { operationsOf, send } from "./test-support/client.ts";
 import { type Caller, callers, rules } from "./test-support/rules.ts";
@@ -30,13 +30,17 @@ beforeAll(async () => {
       ...{ dag_id: dag, dag_run_id: `${dag}_run`, task_id: `${dag}_first`, xcom_key: "return_value" },
       ...{ map_index: -1, try_number: 1, task_try_number: 1, version_number: 1 },
       ...{ variable_key: "hidden_variable", connection_id: "hidden_connection", pool_name: "hidden_pool" },
-      ...{ username: "hidden_user", role_name: "hidden_team" },
+      ...{ username: "hidden_user", role_name: "hidden_team", calendar_name: "spare", day: "2024-01-01" },
+      upcoming: (await upcomingRunsOf(millrace, dag)).planned,
     };
   }
 });
 
 function sampleOf({ operationId, method, path }: any, dag: string, params = {}) {
-  const sample = JSON.parse(JSON.stringify(rules[operationId]![1] ?? {}).replaceAll("DAG", dag));
+  const template = JSON.stringify(rules[operationId]![1] ?? {});
+  const sample = JSON.parse(
+    template.replaceAll("DAG", dag).replace("UPCOMING", String(names[dag]!.upcoming)),
+  );
   const values = { ...names[dag], ...sample.params, ...params };
   const filled = path.replace(/\{(\w+)\}/g, (_: string, name: string) => values[name]);
   return { request: `${method} ${filled}?${sample.query ?? ""}`, body: sample.body };
@@ -48,7 +52,9 @@ test("every route has a rule", () => {
 
 test("a user of one DAG learns nothing of another from a list of all", async () => {
   const lists = operations.filter(({ path }) =>
-    /(dagRuns|taskInstances|xcomEntries|dagVersions|list)$/.test(path),
+    /(dagRuns|taskInstances|xcomEntries|dagVersions|list|holds|approvals|id\}\/hitlDetails|lateRuns|upcomingRuns|calendars)$/.test(
+      path,
+    ),
   );
   for (const operation of lists.filter(({ operationId }) => operationId.startsWith("get"))) {
     const { request, body } = sampleOf(operation, "mine", { dag_id: "~", dag_run_id: "~", task_id: "~" });
@@ -115,6 +121,7 @@ test("no parameter or body gives a 500", async () => {
     connection_id: "another",
     username: "another",
     role_name: "another",
+    calendar_name: "another",
   };
   await millrace.rows("select millrace.pause_dag('hidden')");
   const oddTexts = [
@@ -189,7 +196,8 @@ test("no parameter or body gives a 500", async () => {
     });
     for (const [[place, name], text, json] of cases) {
       let { request, body } = sampleOf(operation, "hidden", {
-        ...names.mine,
+        // A sample that names its own DAG still finds it.
+        ...(rules[operation.operationId]![1]?.params?.dag_id ? {} : names.mine),
         ...(place === "path" && { [name]: text }),
       });
       if (place === "query") request += `&${name}=${text}`;

@@ -108,6 +108,7 @@ describe("DAGs", () => {
 test("every list takes each of its filters, and each order that it offers", async () => {
   const base = await run("mapped", "listed");
   const values: Record<string, string> = { dag_id: "mapped", dag_run_id: "listed", task_id: "double" };
+  await api("POST /calendars", { name: "1" });
   for (const { method, path, parameters = [] } of await operationsOf(web.origin)) {
     if (method !== "GET" || !parameters.some(({ name }: any) => name === "order_by")) continue;
     const request = `GET ${path.replace(/\{(\w+)\}/g, (_: string, name: string) => values[name] ?? "1")}`;
@@ -115,7 +116,7 @@ test("every list takes each of its filters, and each order that it offers", asyn
       .filter((each: any) => each.in === "query" && each.name !== "order_by")
       .map(({ name, schema }: any) => {
         const { format, enum: choices } = schema.items ?? schema;
-        return `${name}=${format === "date-time" ? "2024-01-01" : (choices?.[0] ?? 1)}`;
+        return `${name}=${format?.startsWith("date") ? "2024-01-01" : (choices?.[0] ?? 1)}`;
       });
     const filtered = await api(`${request}?${filters.join("&")}`);
     expect(filtered.status, `${request}: ${filtered.text}`).toBe(200);

@@ -6,7 +6,7 @@ export const lists: Record<string, [Least, lookUp?: string, relations?: string]>
   dags: [
     "limited",
     "dag",
-    "assetTriggers auditLog backfills importError lastRun missedIntervals runs scheduleErrors sources taskEdges taskInstances tasks upcomingRuns version versions",
+    "approvals assetTriggers auditLog backfills holds importError lastRun lateRuns missedIntervals runs scheduleErrors sources taskEdges taskInstances tasks upcomingRuns version versions",
   ],
   dagVersions: ["limited", "dagVersion", "dag runs sources taskEdges tasks"],
   dagSources: ["limited", "dagSource", "version"],
@@ -17,16 +17,21 @@ export const lists: Record<string, [Least, lookUp?: string, relations?: string]>
   dagRuns: [
     "limited",
     "dagRun",
-    "assetEvents assetTriggers backfill callbacks dag slaMisses taskInstances version xcoms",
+    "approvals assetEvents assetTriggers backfill callbacks dag holds lateAlarms slaMisses taskInstances version xcoms",
   ],
-  taskInstances: ["limited", "taskInstance", "dag logs run tries worker xcoms"],
+  taskInstances: ["limited", "taskInstance", "approvals dag logs run tries whyWaiting worker xcoms"],
   taskTries: ["limited", "taskTry", "logs task taskInstance worker"],
   taskLogs: ["limited", "taskLog", "taskInstance try"],
   xcoms: ["limited", "xcom", "run taskInstance"],
   callbacks: ["limited", "callback", "logs run"],
   callbackLogs: ["limited", "callbackLog", "callback"],
   slaMisses: ["limited", "slaMiss", "run"],
-  upcomingRuns: ["limited", "upcomingRun", "dag"],
+  upcomingRuns: ["limited", "upcomingRun", "dag holds"],
+  holds: ["limited", undefined, "dag run upcomingRun"],
+  approvals: ["limited", "approval", "dag run taskInstance"],
+  lateRuns: ["limited", "lateRun", "dag run"],
+  calendars: ["limited", "calendar", "days"],
+  calendarDays: ["limited", "calendarDay"],
   missedIntervals: ["limited", "missedInterval", "dag"],
   scheduleErrors: ["limited", "scheduleError", "dag"],
   backfills: ["limited", "backfill", "dag intervals runs"],
@@ -56,6 +61,8 @@ export type Rule = [call: string, viewer: Outcome, limitedInMine: Outcome, limit
 
 const run = `dagId: "DAG", runId: "DAG_run"`;
 const task = `${run}, taskId: "DAG_first"`;
+const desk = (taskId: string) => `dagId: "DAG_desk", runId: "DAG_open", taskId: "DAG_${taskId}"`;
+const upcoming = `dagId: "DAG_desk", runId: "UPCOMING"`;
 const anyone = (call: string): Rule => [call, "OK", "OK", "OK"];
 const readers = (call: string): Rule => [call, "OK", "OK", "NOT_FOUND"];
 const operators = (call: string): Rule => [call, "FORBIDDEN", "FORBIDDEN", "NOT_FOUND"];
@@ -65,6 +72,9 @@ export const otherQueries: Record<string, Rule> = {
   me: anyone("{ username }"),
   readDate: anyone(`(date: "2024-01-31")`),
   readLog: readers(`(${task}, tryNumber: 1) { line }`),
+  whyWaiting: readers(`(${desk("then1")}) { reason }`),
+  isBusinessDay: anyone(`(calendar: "office", day: "2024-01-01")`),
+  addBusinessDays: anyone(`(calendar: "office", day: "2024-01-01", days: 1)`),
   taskStates: anyone(`(dagId: "DAG", runIds: ["DAG_run"]) { taskIds }`),
   taskEdgeList: anyone(`(dagId: "DAG", dagVersion: 1)`),
   runsPerDay: anyone(`(dagId: "DAG", from: "2024-01-01", to: "2024-12-31") { count }`),
@@ -76,7 +86,7 @@ export const subscriptions: Record<string, Rule> = {
   logTail: readers(`(${task}, tryNumber: 1) { line }`),
 };
 
-/** BACKFILL stands for the id of that DAG's backfill. */
+/** BACKFILL stands for the id of that DAG's backfill, and UPCOMING for one of its desk's upcoming runs. */
 export const mutations: Record<string, Rule> = {
   triggerDag: [`(dagId: "DAG") { runId }`, "FORBIDDEN", "OK", "NOT_FOUND"],
   pauseDag: operators(`(dagId: "DAG") { dagId }`),
@@ -89,6 +99,15 @@ export const mutations: Record<string, Rule> = {
   clearTasks: operators(`(${run}) { taskId }`),
   clearRange: operators(`(dagId: "DAG", fromDate: null, toDate: null) { taskId }`),
   markTask: operators(`(${task}, state: "failed") { taskId }`),
+  holdTask: operators(`(${desk("then2")})`),
+  skipTask: operators(`(${desk("then2")})`),
+  releaseTask: operators(`(${desk("then1")})`),
+  approve: operators(`(${desk("ask1")})`),
+  reject: operators(`(${desk("ask1")})`),
+  skipRun: operators(`(${upcoming}) { state }`),
+  moveRun: operators(`(${upcoming}, runAt: "now") { state }`),
+  restoreRun: operators(`(${upcoming}) { state }`),
+  planAhead: operators(`(dagId: "DAG_desk", until: "2199-01-01")`),
   setXcom: operators(`(${task}, key: "k", value: 1)`),
   deleteXcom: operators(`(${task}, key: "return_value")`),
   backfill: operators(`(dagId: "DAG", fromDate: "2024-03-01", toDate: "2024-03-02") { state }`),
@@ -99,6 +118,13 @@ export const mutations: Record<string, Rule> = {
   cleanHistory: neither(`(before: "2020-01-01") { kind }`),
   drainWorker: neither("(workerId: 1) { state }"),
   setPool: neither(`(name: "DAG_pool", slots: 1) { slots }`),
+  setPoolRate: neither(`(name: "DAG_pool", starts: 1, per: 60) { rateStarts }`),
+  setCalendar: neither(`(name: "spare", weekend: [7]) { name }`),
+  deleteCalendar: neither(`(name: "spare")`),
+  setCalendarDay: neither(`(calendar: "spare", day: "2024-05-01") { day }`),
+  deleteCalendarDay: neither(`(calendar: "spare", day: "2024-01-01")`),
+  importCalendar: neither(`(name: "spare", days: [{ day: "2024-05-01" }])`),
+  importCalendarFile: neither(`(name: "spare", base64: "not a file!") { count }`),
   deletePool: neither(`(name: "DAG_pool")`),
   setVariable: neither(`(key: "DAG_variable", value: "x") { key }`),
   importVariables: neither(`(filename: "a.json", base64: "e30=") { key }`),

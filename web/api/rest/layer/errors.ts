@@ -1,4 +1,5 @@
 import pg from "pg";
+import { CalendarFileError } from "../../../../db/client/calendars/index.ts";
 import { describeError, isTransient, isUnreachable } from "../../../../db/client/errors.ts";
 import { ArchiveError } from "../../../../db/client/read-log.ts";
 import { SecretsError } from "../../../../db/client/secrets/index.ts";
@@ -34,6 +35,7 @@ const statusesOfSqlStates: [RegExp, number][] = [
 export function refusalFor(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
   if (error instanceof ArchiveError) return new Refusal(503, error.message);
+  if (error instanceof CalendarFileError) return new Refusal(400, error.message);
   if (isUnreachable(error))
     return new Refusal(503, "The database can't be reached, or is too busy. Try again.");
   if (!(error instanceof pg.DatabaseError || error instanceof SecretsError)) return undefined;

@@ -28,6 +28,8 @@ export const time = (value: string): Field => ({
   shown: `replace(to_char((${value}) at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'), '.000000', '')`,
 });
 
+export const date = (value: string): Field => scalar(value, z.iso.date());
+
 export const orNull = (field: Field): Field => ({ ...field, schema: field.schema.nullable() });
 
 /** A field of Airflow's that means nothing here. It is kept, since generated clients insist on it. */

@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { DateTime } from "luxon";
 import { isExactNumber, parseExactly } from "../../../../db/client/exact-json.ts";
+import { isDay } from "../../calendars.ts";
 import { Refusal } from "./errors.ts";
 
 const deepestNesting = 200;
@@ -97,6 +98,11 @@ export const localMoment = z
 export const moment = localMoment.transform((value) =>
   hasOffset(value) ? value : `${value}${value.includes("T") ? "" : "T00:00"}Z`,
 );
+
+export const day = z
+  .string()
+  .refine(isDay, "Write a real day, such as 2031-01-31")
+  .openapi({ format: "date" });
 
 /** Any JSON, as its text. */
 export const jsonText = z

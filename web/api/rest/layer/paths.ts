@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { compare, type Condition } from "./filters.ts";
-import { integer, serial, text } from "./inputs.ts";
+import { day, integer, serial, text } from "./inputs.ts";
 
 /** Every name that a path can hold, with the column that it stands for in whichever view is read. */
 const pathParameters = {
@@ -15,6 +15,8 @@ const pathParameters = {
   variable_key: [text, "key"],
   connection_id: [text, "connection_id"],
   pool_name: [text, "name"],
+  calendar_name: [text, "calendar"],
+  day: [day, "day"],
   backfill_id: [integer, "backfill_id"],
   asset_id: [serial, "asset_id"],
   event_id: [serial, "event_id"],

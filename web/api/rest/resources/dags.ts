@@ -104,10 +104,12 @@ export const dags = resource({
   },
 });
 
-const params = dictionary(`(
+/** `list` is JSON in the format of dags.params. */
+export const paramsOf = (list: string): Field =>
+  dictionary(`(
   select coalesce(json_object_agg(p ->> 'name', json_build_object(
     'value', p -> 'default', 'description', p -> 'description', 'schema', p::jsonb - '{name,default,description}'::text[]
-  )), '{}') from json_array_elements(x.params) p)`);
+  )), '{}') from json_array_elements(${list}) p)`);
 
 export const dagDetails = resource({
   ...dags,
@@ -124,7 +126,7 @@ export const dagDetails = resource({
     doc_md: orNull(string("x.docs ->> 'docMd'")),
     ...columns(maybe(time), "start_date", "end_date"),
     is_paused_upon_creation: absent,
-    params,
+    params: paramsOf("x.params"),
     render_template_as_native_obj: no,
     template_search_path: absent,
     timezone: orNull(string("x.timezone")),

@@ -1,11 +1,17 @@
 import type { Entry } from "../layer/route.ts";
+import { approvalRoutes } from "./approvals.ts";
 import { assetRoutes } from "./assets.ts";
 import { backfillRoutes } from "./backfills.ts";
+import { calendarRoutes } from "./calendars.ts";
 import { dagRoutes } from "./dags.ts";
+import { hitlRoutes } from "./hitl.ts";
+import { holdRoutes } from "./holds.ts";
 import { instanceRoutes } from "./instances.ts";
+import { latenessRoutes } from "./lateness.ts";
 import { logRoutes } from "./logs.ts";
 import { markingRoutes } from "./marking.ts";
 import { poolRoutes } from "./pools.ts";
+import { reasonRoutes } from "./reasons.ts";
 import { recordRoutes } from "./records.ts";
 import { roleRoutes } from "./roles.ts";
 import { runRoutes } from "./runs.ts";
@@ -21,8 +27,11 @@ export const routeGroups: Record<string, Entry[]> = {
   Runs: runRoutes,
   Logs: logRoutes,
   XComs: xcomRoutes,
-  "Task instances": [...instanceRoutes, ...markingRoutes],
-  Schedules: scheduleRoutes,
+  "Task instances": [...reasonRoutes, ...instanceRoutes, ...markingRoutes],
+  Holds: holdRoutes,
+  Approvals: [...approvalRoutes, ...hitlRoutes],
+  Schedules: [...scheduleRoutes, ...latenessRoutes],
+  Calendars: calendarRoutes,
   Backfills: backfillRoutes,
   Assets: assetRoutes,
   Variables: variableRoutes,

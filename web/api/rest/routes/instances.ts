@@ -18,7 +18,7 @@ import { runPath } from "./runs.ts";
 export const instancePath = `${runPath}/taskInstances/{task_id}` as const;
 export const mapIndex = { map_index: integer.default(-1) };
 
-const taskState = z
+export const taskState = z
   .enum([...taskStates, "none", "no_status"])
   .nullable()
   .transform((state) => (state === "none" || state === "no_status" ? null : state));

@@ -1,7 +1,7 @@
 export const callers = ["anonymous", "limited", "viewer", "user", "op", "admin"] as const;
 export type Caller = (typeof callers)[number];
 
-/** A call that works. DAG stands for a DAG of the two teams. */
+/** A call that works. DAG stands for a DAG of the two teams, and UPCOMING for a planned run of its desk. */
 export interface Sample {
   params?: Record<string, string>;
   query?: string;
@@ -11,6 +11,14 @@ export interface Sample {
 const dates = { dag_id: "DAG", from_date: "2024-03-01", to_date: "2024-03-02" };
 const failed = { body: { new_state: "failed" } };
 const extraRun = { params: { dag_run_id: "DAG_extra" } };
+const desk = (task: string, body?: Sample["body"]): Sample => ({
+  params: { dag_id: "DAG_desk", dag_run_id: "DAG_open", task_id: `DAG_${task}` },
+  body,
+});
+const upcoming = (body?: Sample["body"]): Sample => ({
+  params: { dag_id: "DAG_desk", dag_run_id: "UPCOMING" },
+  body,
+});
 const bulk = (entity: object) => ({ body: { actions: [{ action: "create", entities: [entity] }] } });
 const forAll = (least: Caller, ids: string) =>
   Object.fromEntries(ids.split(/\s+/).map((id) => [id, [least]]));
@@ -27,7 +35,8 @@ export const rules = {
     get_mapped_task_instance_try_details get_upcoming_runs get_missed_intervals get_schedule_errors list_backfills
     get_backfill get_backfill_runs get_assets get_asset get_asset_events get_asset_queued_events
     get_dag_asset_queued_events get_import_errors get_callbacks get_callback_logs get_sla_misses get_me get_users
-    get_tokens get_permissions get_roles`,
+    get_tokens get_permissions get_roles get_holds get_approvals get_late_runs get_calendars get_calendar
+    get_calendar_days`,
   ),
   ...forAll("viewer", "get_import_error get_pools get_pool get_problems get_storage get_jobs get_workers"),
   ...forAll("op", "get_variables get_variable get_connections get_connection"),
@@ -35,6 +44,27 @@ export const rules = {
   get_list_dag_runs_batch: ["limited", { body: {} }],
   get_task_instances_batch: ["limited", { body: {} }],
   post_token: ["limited", { body: { name: "another" } }],
+  get_waiting_reasons: ["limited", desk("then1")],
+  get_task_instance_dependencies: ["limited", desk("then1")],
+  get_task_instance_dependencies_by_map_index: ["limited", desk("then1")],
+  get_hitl_details: ["limited", desk("ask1")],
+  get_hitl_detail: ["limited", desk("ask1")],
+  is_business_day: ["limited", { query: "day=2024-01-01" }],
+  add_business_days: ["limited", { query: "day=2024-01-01&days=1" }],
+
+  hold_task_instance: ["user", desk("then2", {})],
+  skip_task_instance: ["user", desk("then2", {})],
+  release_task_instance: ["user", desk("then2", {})],
+  hold_task: ["user", desk("then3", {})],
+  skip_task: ["user", desk("then3", {})],
+  release_task: ["user", desk("then3", {})],
+  approve: ["user", desk("ask1", {})],
+  reject: ["user", desk("ask2", {})],
+  update_hitl_detail: ["user", desk("ask3", { chosen_options: ["Approve"] })],
+  skip_run: ["user", upcoming({})],
+  move_run: ["user", upcoming({ run_at: "2199-01-01" })],
+  restore_run: ["user", upcoming()],
+  plan_ahead: ["user", upcoming({ until: new Date(Date.now() + 400 * 86_400_000).toISOString() })],
 
   create_xcom_entry: ["user", { body: { key: "another", value: 1 } }],
   update_xcom_entry: ["user", { body: { value: 2 } }],
@@ -63,6 +93,11 @@ export const rules = {
   post_pool: ["op", { body: { name: "another", slots: 1 } }],
   patch_pool: ["op", { body: { slots: 3 } }],
   bulk_pools: ["op", bulk({ name: "in_bulk", slots: 1 })],
+  post_calendar: ["op", { body: { name: "another" } }],
+  patch_calendar: ["op", { body: { weekend: [7] } }],
+  put_calendar_day: ["op", { body: { name: "A holiday" } }],
+  import_calendar: ["op", { body: { days: [{ day: "2024-05-01" }] } }],
+  import_calendar_file: ["op", { body: { base64: btoa("2024-05-02,A holiday") } }],
   clean_history: ["op", { body: { before: "2020-01-01" } }],
 
   post_user: ["admin", { body: { username: "another" } }],
@@ -75,6 +110,9 @@ export const rules = {
   delete_xcom_entry: ["user"],
   delete_dag_run: ["user", extraRun],
   delete_dag: ["user"],
-  ...forAll("op", "delete_variable delete_connection delete_pool drain_worker"),
+  ...forAll(
+    "op",
+    "delete_variable delete_connection delete_pool delete_calendar_day delete_calendar drain_worker",
+  ),
   ...forAll("admin", "delete_token delete_role delete_user"),
 } as Record<string, [least: Caller, sample?: Sample]>;
