@@ -54,6 +54,11 @@ export class ClaimLoop {
     return this.#phase === "working" && lease.isHeld && this.#session?.workerKey === lease.processKey;
   }
 
+  /** A failed call may have made claims that it never saw. While its lease lasts, it can still give them back. */
+  get #mayHoldAttempts(): boolean {
+    return this.#running.size + this.#unrecorded.size > 0 || (!this.#session && this.#options.lease.isHeld);
+  }
+
   wake(): void {
     this.#alarm.ring();
   }
@@ -75,10 +80,7 @@ export class ClaimLoop {
   }
 
   async run(): Promise<void> {
-    while (
-      this.#phase === "working" ||
-      (this.#phase === "draining" && this.#running.size + this.#unrecorded.size > 0)
-    ) {
+    while (this.#phase === "working" || (this.#phase === "draining" && this.#mayHoldAttempts)) {
       try {
         const delayMs = Math.min(await this.#exchangeOnce(), this.#outbox.msUntilDue());
         this.#lastProblem = "";

@@ -38,7 +38,7 @@ beforeAll(() =>
   traces.define(`
     const retried = { retries: 1, retryDelay: { seconds: 0 } };
     const own = (id, body) => dag(id, { defaults: { queue: id } }, body);
-    for (const id of ["healthy", "reply", "outage", "long_outage", "silence", "listener", "claim", "drain", "impatient", "locked"]) {
+    for (const id of ["healthy", "reply", "outage", "long_outage", "silence", "listener", "claim", "drain", "parting", "impatient", "locked"]) {
       own(id, () => {
         task("a", async () => {
           note(id, process.pid);
@@ -221,6 +221,16 @@ describe.concurrent("a worker", () => {
     expect(await rows("select state from millrace.workers where queues = '{drain}'")).toEqual([
       { state: "stopped" },
     ]);
+  });
+
+  test("that is stopped just as a reply is lost gives back the claims that it never saw", async () => {
+    const proxy = await proxied();
+    const worker = await installation.startWorker({ url: proxy.url, queues: ["parting"] });
+    const stopped = proxy.loseReply("dagId").then(() => worker.stop());
+    const run = await installation.trigger("parting");
+    await stopped;
+    expect(await installation.states(run)).toMatchObject({ a: "queued" });
+    expect(await tries(run)).toEqual([]);
   });
 
   test("that is stopped with a deadline kills what still runs, and records why", async () => {
