@@ -25,6 +25,8 @@ export interface Proxy {
   /** Holds back all traffic, or only replies, and returns the function that lets it arrive. */
   stall(what: "all" | "replies"): () => void;
   goDown(): void;
+  /** How many connections it has turned away. */
+  refusals(): number;
   comeBack(): void;
   /** Sends new connections to another port, or with none refuses them. */
   pointAt(port: number | undefined): void;
@@ -38,6 +40,7 @@ export async function startProxy(databaseUrl: string): Promise<Proxy> {
   const links = new Set<Link>();
   const dooms = new Set<Doom>();
   let isDown = false;
+  let refusals = 0;
   let stalled: { what: "all" | "replies"; steps: (() => void)[] } | undefined;
 
   const cut = (link: Link): void => link.ends.forEach((end) => end.destroy());
@@ -49,7 +52,10 @@ export async function startProxy(databaseUrl: string): Promise<Proxy> {
   }
 
   const server = createServer({ noDelay: true, allowHalfOpen: true }, (client) => {
-    if (isDown || port === undefined) return void client.destroy();
+    if (isDown || port === undefined) {
+      refusals++;
+      return void client.destroy();
+    }
     const database = connect({ host: loopback, port, noDelay: true });
     const link: Link = { isSilent: false, ends: [client, database] };
     links.add(link);
@@ -97,6 +103,7 @@ export async function startProxy(databaseUrl: string): Promise<Proxy> {
       isDown = true;
       links.forEach(cut);
     },
+    refusals: () => refusals,
     comeBack: () => void (isDown = false),
     pointAt: (next) => void (port = next),
     close() {

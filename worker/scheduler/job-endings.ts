@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import type pg from "pg";
 
-/** The names under which graphile-worker prepares the statements that record how a job ended. */
-const ending = /^(complete|fail)_job/;
+/** The names under which graphile-worker prepares the statements that complete, fail or hand back a job. */
+const ending = /^(complete|fail|return)_job/;
 
 /**
  * graphile-worker doesn't await those statements, so a broken connection would end the process with an unhandled
@@ -11,9 +11,10 @@ const ending = /^(complete|fail)_job/;
 export function catchJobEndings(pool: pg.Pool, onError: () => void): void {
   const connect = pool.connect.bind(pool);
 
-  async function forgive(statement: pg.QueryConfig, error: unknown): Promise<void> {
+  async function forgive(statement: pg.QueryConfig, error: unknown): Promise<{ rows: [] }> {
     if (!ending.test(statement.name ?? "")) throw error;
     onError();
+    return { rows: [] };
   }
 
   pool.on("connect", (client) => {
