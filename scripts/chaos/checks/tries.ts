@@ -12,7 +12,7 @@ import { leaseMs } from "../faults.ts";
 import type { Fault } from "../journal.ts";
 
 /** How long a kill may take to land on a busy machine. */
-const killMs = 1000;
+const killMs = leaseMs / 2;
 
 /** Each execution with the next of the same task instance. */
 function* successions(executions: Execution[]): Generator<[Execution, Execution]> {
