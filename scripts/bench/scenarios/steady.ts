@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { withinAFifth } from "../results/row.ts";
 import { rounded } from "../results/table.ts";
-import { install, type Installation } from "../rig/installation.ts";
-import { connect } from "../rig/server.ts";
-import { assertCount, timed } from "../rig/timing.ts";
+import { install, type Installation, startScheduler } from "../rig/installation.ts";
+import { assertCount } from "../rig/timing.ts";
 import { memoryMb } from "../rig/usage.ts";
 import type { Bench } from "../scenario.ts";
 import { startEngine, trigger, untilEnded } from "../workloads/millrace.ts";
@@ -41,42 +40,31 @@ async function keepBusy(
 const tablesMb = (site: Installation, condition: string): Promise<number> =>
   site.number(`select sum(bytes) / 1e6 from millrace.storage where ${condition}`);
 
-/** One more period, during which all earlier history is deleted as fast as one connection can. */
+/** The load goes on, while a scheduler that keeps next to no history deletes all that has built up. */
 async function withRetention(bench: Bench, site: Installation, ms: number, before: number[]): Promise<void> {
   const workload = steadyLoad(bench);
-  const cleaner = await connect(site.url, bench.cleanUps);
-  const start = new Date();
-  const batchesMs: number[] = [];
-  let [deleted, hasMore] = [0, true];
-  async function cleanBatch(): Promise<void> {
-    const { rows } = await cleaner.query<{ total: string; has_more: boolean }>(
-      "select * from millrace.clean_history($1, kinds => '{runs}')",
-      [start],
-    );
-    deleted += Number(rows[0]?.total);
-    hasMore = rows[0]?.has_more ?? false;
-  }
-  async function clean(): Promise<void> {
-    while (hasMore && Date.now() < start.getTime() + ms) batchesMs.push(await timed(cleanBatch));
-  }
-  const [{ rate }] = await Promise.all([keepBusy(site, workload, ms), clean()]);
-  if (!deleted) throw new Error("Cleaning deleted nothing");
+  const last = await site.number("select max(run_number) from millrace.dag_runs");
+  const oldRuns = (): Promise<number> => site.count("millrace.dag_runs where run_number <= $1", [last]);
+  const built = await oldRuns();
+  // No shorter than the period, whose own runs are counted at its end.
+  site.place.env.MILLRACE_RETENTION_DAYS = ((ms * 2) / 86_400_000).toFixed(8);
+  startScheduler(site);
+  await site.until("retention to begin", async () => (await oldRuns()) < built, 500);
+  const left = await oldRuns();
+  const { rate } = await keepBusy(site, workload, ms);
+  const deleted = (left - (await oldRuns())) * workload.tasks;
 
-  const work = "Steady load while history is cleaned";
-  const seconds = batchesMs.reduce((total, batchMs) => total + batchMs / 1000, 0);
+  const [work, unit] = ["Steady load with retention on", "tasks/s"];
+  // A small trial's history is gone in one batch, and its rate then says nothing about retention.
+  const target = deleted > 0 ? withinAFifth : undefined;
   bench.record({
     work,
-    unit: "tasks/s",
+    unit,
     samples: [rate],
     against: { name: "just before", samples: before },
-    target: { times: 0.5 },
+    target,
   });
-  bench.record({
-    work: `${work}: deleted`,
-    unit: "tasks/s",
-    samples: [(deleted * workload.tasks) / seconds],
-  });
-  bench.record({ work: `${work}: one batch`, unit: "ms", samples: batchesMs, percentile: 95 });
+  bench.record({ work: `${work}: deleted meanwhile`, unit, samples: [(deleted * 1000) / ms] });
 }
 
 export async function steady(bench: Bench): Promise<void> {
@@ -136,5 +124,6 @@ export async function steady(bench: Bench): Promise<void> {
     unit: "bytes a task",
     samples: [((await tablesMb(site, "true")) * 1e6) / tasks],
   });
+  await services[0].stop();
   await withRetention(bench, site, periodMs / 2, rates.slice(-3));
 }

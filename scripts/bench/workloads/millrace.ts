@@ -36,10 +36,11 @@ export async function startEngine(
   bench: Bench,
   site: Installation,
   workloads: Workload[],
-): Promise<Service[]> {
-  const services = [startScheduler(site), ...(await startWorkers(site, bench.options.slots))];
+): Promise<[scheduler: Service, ...workers: Service[]]> {
+  const scheduler = startScheduler(site);
+  const workers = await startWorkers(site, bench.options.slots);
   await load(site, workloads);
-  return services;
+  return [scheduler, ...workers];
 }
 
 export async function installWith(bench: Bench, name: string, workloads: Workload[]): Promise<Installation> {
