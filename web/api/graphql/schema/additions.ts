@@ -41,7 +41,7 @@ export const additions = extendSchema(
     objects: {
       TaskInstance: {
         plans: {
-          // A part of the page's own statement, so the reasons and the states are of one moment.
+          // As a step of PostgreSQL's, it is batched for the whole page.
           whyWaiting: ($instance: PgSelectSingleStep) =>
             functionNamed(build, "why_waiting").execute(
               ["dag_id", "run_id", "task_id", "map_index"].map((column) => ({ step: $instance.get(column) })),
