@@ -10,6 +10,7 @@ export function recordFeatures(input: Input): Feature[] {
       sql: `select import_calendar('holidays', '${JSON.stringify(days)}')`,
       cli: ["calendars", "import", "holidays", daysFile],
       graphql: `mutation { importCalendarFile(name: "holidays", base64: "${btoa(csvOf(input))}") { __typename } }`,
+      rest: ["/calendars/holidays/days", { days }],
       undo: "select delete_calendar('holidays')",
       expect: { rows: entries, of: "calendar_days" },
     },

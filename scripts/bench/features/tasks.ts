@@ -34,6 +34,7 @@ function changes({ dagId, tasks }: Input): Feature[] {
       sql: `select hold_task(${inSql}, '${last}')`,
       cli: ["tasks", "hold", dagId, last, "live"],
       graphql: `mutation { holdTask(${inGraphql}, taskId: "${last}") }`,
+      rest: [`/dags/${dagId}/dagRuns/live/taskInstances/${last}/hold`, {}],
       undo: `select release_task(${inSql}, '${last}')`,
       expect: { rows: 1, of: "holds" },
     },
@@ -42,6 +43,7 @@ function changes({ dagId, tasks }: Input): Feature[] {
       sql: `select * from why_waiting(${inSql}, '${last}')`,
       cli: ["tasks", "why-waiting", dagId, last, "live", "-o", "json"],
       graphql: `{ whyWaiting(${inGraphql}, taskId: "${last}") { reason message } }`,
+      rest: [`/dags/${dagId}/dagRuns/live/taskInstances/${last}/whyWaiting`],
       expect: { rows: 1 },
     },
   ];
