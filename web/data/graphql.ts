@@ -7,5 +7,5 @@ export type { ResultOf, VariablesOf } from "gql.tada";
 export const graphql = initGraphQLTada<{
   introspection: introspection;
   disableMasking: true;
-  scalars: { BigInt: string; Cursor: string; Datetime: string; JSON: unknown; Seconds: number };
+  scalars: { BigInt: string; Cursor: string; Date: string; Datetime: string; JSON: unknown; Seconds: number };
 }>();

@@ -7,6 +7,7 @@ export type Permission =
   | `${"read" | "trigger" | "operate" | "delete"}_dags`
   | `${"read" | "edit"}_${"pools" | "variables" | "connections"}`
   | `${"read" | "operate"}_system`
+  | "edit_calendars"
   | "read_audit_log"
   | "emit_asset_events"
   | "manage_users";

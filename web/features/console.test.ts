@@ -61,7 +61,15 @@ test("login stays on this site, and a user with one DAG is offered only what the
   const links = page.getByRole("navigation").getByRole("link");
   await links.getByText("DAGs").click();
   await lists(page, ["billing"]);
-  expect(await links.allInnerTexts()).toEqual(["Home", "DAGs", "Runs", "Task instances", "Assets"]);
+  expect(await links.allInnerTexts()).toEqual([
+    "Home",
+    "DAGs",
+    "Runs",
+    "Task instances",
+    "Approvals",
+    "Assets",
+    "Calendars",
+  ]);
   expect(await page.getByLabel(/^(Trigger|Delete) /).count()).toBe(0);
   expect(await page.getByRole("switch").isDisabled()).toBe(true);
 });

@@ -5,12 +5,15 @@ import { useAction } from "@/data/mutation.ts";
 import { useCan } from "@/data/session.ts";
 import { showSuccess } from "@/ui/feedback.tsx";
 import type { InstanceIds } from "@/ui/paths.ts";
+import { HoldDialog } from "../holds/hold-dialog.tsx";
+import { HoldItems } from "../holds/hold-items.tsx";
+import type { HoldAction } from "../holds/query.ts";
 import { ActionMenu, MarkItem } from "./action-menu.tsx";
 import { ClearDialog } from "./clear-dialog.tsx";
 import { MarkTaskDialog } from "./mark-task-dialog.tsx";
 import { useT } from "./messages.ts";
 import { NoteDialog } from "./note.tsx";
-import { type MarkState, nameOf } from "./operations.ts";
+import { hasEnded, type MarkState, nameOf } from "./operations.ts";
 import { rerunFailed } from "./rerun.ts";
 
 interface Props {
@@ -31,6 +34,8 @@ export function TaskActions({ instance, isCompact, hasNewerCode, onCleared }: Pr
   const t = useT();
   const can = useCan();
   const [dialog, setDialog] = useState<"clear" | "note" | MarkState>();
+  const [hold, setHold] = useState<HoldAction>();
+  const isOver = hasEnded(instance.state);
   const name = nameOf(instance);
   const rerun = useAction(async (useLatestVersion: boolean) => {
     await rerunFailed(instance, useLatestVersion);
@@ -78,7 +83,18 @@ export function TaskActions({ instance, isCompact, hasNewerCode, onCleared }: Pr
             {t(instance.note ? "editNote" : "addNote")}
           </Menu.Item>
         )}
+        <Menu.Divider />
+        <HoldItems ids={instance} hasEnded={isOver} onChoose={setHold} />
       </ActionMenu>
+      {hold && (
+        <HoldDialog
+          action={hold}
+          dagId={instance.dagId}
+          runId={isOver ? null : instance.runId}
+          task={instance.taskId}
+          onClose={() => setHold(undefined)}
+        />
+      )}
       {dialog === "clear" ? (
         <ClearDialog target={instance} onCleared={onCleared} onClose={onClose} />
       ) : dialog === "note" ? (

@@ -1,10 +1,9 @@
 "use client";
 import { Button } from "@mantine/core";
 import { Zap } from "lucide-react";
-import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { useCan } from "@/data/session.ts";
-import { LoadingState } from "@/ui/feedback.tsx";
+import { lazy } from "@/ui/lazy.tsx";
 import { PageHeader } from "@/ui/page-header.tsx";
 import { useT } from "./messages.ts";
 import { PageTabs } from "../dag/page-tabs.tsx";
@@ -12,9 +11,7 @@ import { AssetList } from "./asset-list.tsx";
 import { EmitDrawer } from "./emit-drawer.tsx";
 import { EventList } from "./event-list.tsx";
 
-const AssetGraph = dynamic(async () => (await import("./asset-graph.tsx")).AssetGraph, {
-  loading: () => <LoadingState />,
-});
+const AssetGraph = lazy("AssetGraph", async () => (await import("./asset-graph.tsx")).AssetGraph);
 
 export function AssetsPage(): ReactNode {
   const t = useT();

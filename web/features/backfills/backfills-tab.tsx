@@ -11,52 +11,53 @@ import { type Column, DataTable } from "@/ui/table/data-table.tsx";
 import { useList } from "@/ui/table/use-list.ts";
 import { RelativeTime, Time } from "@/ui/time.tsx";
 import { PausedNotice } from "../actions/paused-notice.tsx";
+import { Paging } from "../admin/list.ts";
 import type { Dag } from "../dag/query.ts";
 import { BackfillControls } from "./controls.tsx";
 import { CreateDialog } from "./create-dialog.tsx";
 import { useT } from "./messages.ts";
 import { BackfillProgress, BackfillState } from "./progress.tsx";
 
-const Backfills = graphql(`
-  query Backfills(
-    $dagId: String!
-    $orderBy: [BackfillOrderBy!]
-    $first: Int
-    $last: Int
-    $after: Cursor
-    $before: Cursor
-  ) {
-    backfills(
-      filter: { dagId: { equalTo: $dagId }, dryRun: { equalTo: false } }
-      orderBy: $orderBy
-      first: $first
-      last: $last
-      after: $after
-      before: $before
+const Backfills = graphql(
+  `
+    query Backfills(
+      $dagId: String!
+      $orderBy: [BackfillOrderBy!]
+      $first: Int
+      $last: Int
+      $after: Cursor
+      $before: Cursor
     ) {
-      totalCount
-      pageInfo {
-        hasNextPage
-        hasPreviousPage
-        startCursor
-        endCursor
-      }
-      nodes {
-        backfillId
-        state
-        fromDate
-        toDate
-        total
-        running
-        succeeded
-        failed
-        kept
-        error
-        createdAt
+      backfills(
+        filter: { dagId: { equalTo: $dagId }, dryRun: { equalTo: false } }
+        orderBy: $orderBy
+        first: $first
+        last: $last
+        after: $after
+        before: $before
+      ) {
+        totalCount
+        pageInfo {
+          ...Paging
+        }
+        nodes {
+          backfillId
+          state
+          fromDate
+          toDate
+          total
+          running
+          succeeded
+          failed
+          kept
+          error
+          createdAt
+        }
       }
     }
-  }
-`);
+  `,
+  [Paging],
+);
 
 export type Backfill = NonNullable<ResultOf<typeof Backfills>["backfills"]>["nodes"][number];
 

@@ -1,4 +1,4 @@
-import { ActionIcon, Group, Text } from "@mantine/core";
+import { ActionIcon, Box, Group, Text } from "@mantine/core";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { DateTime } from "luxon";
 import { parseAsString, useQueryStates } from "nuqs";
@@ -10,27 +10,37 @@ import { Panel } from "@/ui/panel.tsx";
 import { usePreferences } from "@/ui/preferences.tsx";
 import { stateOf } from "@/ui/state.tsx";
 import { formatTime, useNow } from "@/ui/time.tsx";
+import { PlanAheadButton } from "../plan/plan-ahead.tsx";
+import { Planned } from "../plan/planned-run.tsx";
 import { count } from "../task-tree/states.ts";
 import classes from "./calendar.module.css";
 import { DayPanel } from "./day-panel.tsx";
 import { useT } from "./messages.ts";
 import { type Day, Month } from "./month.tsx";
 
-const Days = graphql(`
-  query Days($dagId: String!, $from: Datetime!, $to: Datetime!, $zone: String!) {
-    runsPerDay(dagId: $dagId, from: $from, to: $to, timezone: $zone) {
-      day
-      state
-      count
-    }
-    upcomingRuns(filter: { dagId: { equalTo: $dagId } }) {
-      nodes {
-        logicalDate
-        runAt
+const Days = graphql(
+  `
+    query Days($dagId: String!, $from: Datetime!, $to: Datetime!, $zone: String!) {
+      runsPerDay(dagId: $dagId, from: $from, to: $to, timezone: $zone) {
+        day
+        state
+        count
+      }
+      upcomingRuns(
+        filter: {
+          dagId: { equalTo: $dagId }
+          logicalDate: { greaterThanOrEqualTo: $from, lessThanOrEqualTo: $to }
+        }
+        first: 1000
+      ) {
+        nodes {
+          ...Planned
+        }
       }
     }
-  }
-`);
+  `,
+  [Planned],
+);
 
 function daysOf({ runsPerDay, upcomingRuns }: ResultOf<typeof Days>, zone: string): Map<string, Day> {
   const days = new Map<string, Day>();
@@ -68,6 +78,9 @@ export function CalendarTab({ dagId }: { dagId: string }): ReactNode {
   );
   const turn = (
     <Group gap={0}>
+      <Box mr="xs">
+        <PlanAheadButton dagId={dagId} />
+      </Box>
       <ActionIcon aria-label={t("previous")} onClick={() => void choose({ from: from(-months) })}>
         <ChevronLeft size={16} />
       </ActionIcon>

@@ -1,5 +1,4 @@
-import { Group, Stack, Text } from "@mantine/core";
-import { CalendarClock } from "lucide-react";
+import { Box, Group, Stack, Text } from "@mantine/core";
 import type { DateTime } from "luxon";
 import type { ReactNode } from "react";
 import { graphql } from "@/data/graphql.ts";
@@ -11,6 +10,8 @@ import { paths } from "@/ui/paths.ts";
 import { usePreferences } from "@/ui/preferences.tsx";
 import { StateBadge } from "@/ui/state.tsx";
 import { Duration, formatTime, RelativeTime } from "@/ui/time.tsx";
+import { PlanActions } from "../plan/plan-actions.tsx";
+import { PlanState } from "../plan/planned-run.tsx";
 import classes from "./calendar.module.css";
 import { useT } from "./messages.ts";
 import type { Day } from "./month.tsx";
@@ -69,13 +70,20 @@ export function DayPanel({
                 </Group>
               ))}
               {unlisted > 0 && <Text c="dimmed">{t("more", { count: unlisted })}</Text>}
-              {planned.map(({ logicalDate, runAt }) => (
-                <Group key={logicalDate} gap="0 8px" c="dimmed">
-                  <span className="figures">{timeOf(logicalDate)}</span>
-                  <CalendarClock size={14} />
-                  {t("planned")}
-                  <Text size="xs" w="100%">
-                    {t("starts")} <RelativeTime value={runAt} />
+              {planned.map((run) => (
+                <Group key={run.runId} gap="0 8px" c="dimmed">
+                  <span className="figures">{timeOf(run.logicalDate)}</span>
+                  <PlanState run={run} />
+                  <Box ml="auto">
+                    <PlanActions run={run} />
+                  </Box>
+                  <Text size="xs" w="100%" style={{ overflowWrap: "anywhere" }}>
+                    {run.state !== "skipped" && (
+                      <>
+                        {t("starts")} <RelativeTime value={run.runAt} />{" "}
+                      </>
+                    )}
+                    {run.reason}
                   </Text>
                 </Group>
               ))}

@@ -3,13 +3,11 @@ import { defineMessages } from "@/ui/translate.ts";
 export const useT = defineMessages({
   previous: ["Earlier months", "前の期間"],
   next: ["Later months", "次の期間"],
-  planned: ["Planned", "予定"],
-  plannedCount: ["Planned {count, number}", "予定 {count, number}"],
   nothing: ["No runs for this day", "この日の実行はありません"],
   more: ["and {count, number} more", "ほか {count, number} 件"],
   starts: ["starts", "開始予定"],
   hint: [
-    "Runs are placed by logical date, in {zone}. A dashed day has one of the next few planned runs.",
-    "実行は論理日付 ({zone}) で配置しています。破線の日には、直近の実行予定があります。",
+    "Runs are placed by logical date, in {zone}. A dashed day has an upcoming run.",
+    "実行は論理日付 ({zone}) で配置しています。破線の日には、実行予定があります。",
   ],
 });

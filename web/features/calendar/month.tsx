@@ -1,15 +1,17 @@
+import { MoveRight } from "lucide-react";
 import { type DateTime, Info } from "luxon";
 import type { ReactNode } from "react";
 import { usePreferences } from "@/ui/preferences.tsx";
 import { stateColor, stateIcons } from "@/ui/state.tsx";
+import { useT as usePlanT } from "../plan/messages.ts";
+import type { PlannedRun } from "../plan/planned-run.tsx";
 import { useTallyInWords } from "../task-tree/messages.ts";
 import type { Tally } from "../task-tree/states.ts";
 import classes from "./calendar.module.css";
-import { useT } from "./messages.ts";
 
 export interface Day {
   tally?: Tally;
-  planned: { logicalDate: string; runAt: string | null }[];
+  planned: PlannedRun[];
 }
 
 interface Props {
@@ -22,7 +24,7 @@ interface Props {
 }
 
 export function Month({ first, days, today, chosen, onChoose }: Props): ReactNode {
-  const t = useT();
+  const planT = usePlanT();
   const inWords = useTallyInWords();
   const { locale } = usePreferences();
   const prefix = first.toFormat("yyyy-MM-");
@@ -46,12 +48,17 @@ export function Month({ first, days, today, chosen, onChoose }: Props): ReactNod
             </span>
           );
         }
+        const byState = Map.groupBy(planned, ({ state }) => state);
         const words = [
           tally && inWords(tally),
-          planned.length > 0 && t("plannedCount", { count: planned.length }),
+          ...[...byState].map(([state, runs]) => `${planT("stateName", { state })} ${runs.length}`),
         ];
         const label = `${date}: ${words.filter(Boolean).join(", ")}`;
-        const Icon = tally && stateIcons[tally.state];
+        const Icon = tally
+          ? stateIcons[tally.state]
+          : byState.has("skipped")
+            ? stateIcons.skipped
+            : byState.has("moved") && MoveRight;
         return (
           <button
             key={date}
@@ -62,6 +69,7 @@ export function Month({ first, days, today, chosen, onChoose }: Props): ReactNod
             aria-pressed={date === chosen}
             data-state={tally?.state}
             data-planned={planned.length > 0 || undefined}
+            data-dropped={(!tally && byState.size === 1 && byState.has("skipped")) || undefined}
             style={{ ...style, color: tally && stateColor(tally.state) }}
             onClick={() => onChoose(date)}
           >

@@ -31,4 +31,18 @@ export const useT = defineMessages({
   every: ["Every {length}", "{length}ごと"],
   dates: ["On {count, plural, one {one set date} other {# set dates}}", "指定日時 ({count} 件)"],
   assets: ["On updates to {assets}", "{assets} の更新時"],
+  businessDays: ["{times} on business days ({calendar})", "営業日の {times} ({calendar})"],
+  lastBusinessDay: [
+    "{times} on the month’s last business day ({calendar})",
+    "毎月最終営業日の {times} ({calendar})",
+  ],
+  nthBusinessDay: [
+    "{times} on business day {places} of the month ({calendar})",
+    "毎月第 {places} 営業日の {times} ({calendar})",
+  ],
+  last: ["last", "最終"],
+  shifted: [
+    "{times}, or the business day {shift, select, before {before} other {after}} ({calendar})",
+    "{times}、休業日なら{shift, select, before {前} other {翌}}営業日 ({calendar})",
+  ],
 });

@@ -50,7 +50,25 @@ function cronInWords(text: string, t: T, locale: Locale): string {
   }
 }
 
+function businessDaysInWords(text: string, t: T, locale: Locale): string | undefined {
+  const [, crons = "", isLast, places, shift, calendar = ""] =
+    /^(.+?)(?: on business days| on the (last) business day of the month| on business day (.+?) of the month|, or the business day (before|after)) \((.+)\)$/.exec(
+      text,
+    ) ?? [];
+  if (!crons) return undefined;
+  // Beside its days, a daily cron text says only the time.
+  const [, minute, hour] = (!shift && /^(\d+) (\d+) \* \* \*$/.exec(crons)) || [];
+  const times = hour
+    ? `${hour.padStart(2, "0")}:${minute!.padStart(2, "0")}`
+    : timesInWords(crons, t, locale);
+  if (shift) return t("shifted", { times, shift, calendar });
+  if (places) return t("nthBusinessDay", { times, places: places.replace("last", t("last")), calendar });
+  return t(isLast ? "lastBusinessDay" : "businessDays", { times, calendar });
+}
+
 function timesInWords(text: string, t: T, locale: Locale): string {
+  const business = businessDaysInWords(text, t, locale);
+  if (business) return business;
   const [, count] = /^(\d+) dates?$/.exec(text) ?? [];
   if (count) return t("dates", { count: Number(count) });
   if (/^every \d/.test(text)) {

@@ -3,49 +3,50 @@ import { parseAsArrayOf, parseAsBoolean, parseAsString, parseAsStringLiteral } f
 import { graphql, type ResultOf } from "@/data/graphql.ts";
 import { type Query, useQuery } from "@/data/query.ts";
 import { type List, useList } from "@/ui/table/use-list.ts";
+import { Paging } from "../admin/list.ts";
 import { useFavourites } from "../dag-controls/favourites.tsx";
 
-const Dags = graphql(`
-  query Dags(
-    $filter: DagFilter
-    $orderBy: [DagOrderBy!]
-    $first: Int
-    $last: Int
-    $after: Cursor
-    $before: Cursor
-  ) {
-    dags(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
-      totalCount
-      pageInfo {
-        hasNextPage
-        hasPreviousPage
-        startCursor
-        endCursor
-      }
-      nodes {
-        dagId
-        description
-        isPaused
-        isRemoved
-        hasImportError
-        tags
-        owner
-        schedule
-        timezone
-        nextRunAt
-        runs(first: 14) {
-          nodes {
-            runId
-            state
-            queuedAt
-            startDate
-            duration
+const Dags = graphql(
+  `
+    query Dags(
+      $filter: DagFilter
+      $orderBy: [DagOrderBy!]
+      $first: Int
+      $last: Int
+      $after: Cursor
+      $before: Cursor
+    ) {
+      dags(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
+        totalCount
+        pageInfo {
+          ...Paging
+        }
+        nodes {
+          dagId
+          description
+          isPaused
+          isRemoved
+          hasImportError
+          tags
+          owner
+          schedule
+          timezone
+          nextRunAt
+          runs(first: 14) {
+            nodes {
+              runId
+              state
+              queuedAt
+              startDate
+              duration
+            }
           }
         }
       }
     }
-  }
-`);
+  `,
+  [Paging],
+);
 
 type Result = ResultOf<typeof Dags>;
 type DagFilter = ReturnType<typeof graphql.scalar<"DagFilter">>;

@@ -12,7 +12,7 @@ import { GridTab } from "../grid/grid-tab.tsx";
 import { RunList } from "../runs/run-list.tsx";
 import { DetailsTab } from "./details-tab.tsx";
 import { DagHeader } from "./header.tsx";
-import { CalendarTab, DocsTab, SourceTab, TrendsTab } from "./lazy.tsx";
+import { CalendarTab, DocsTab, PlanTab, SourceTab, TrendsTab } from "./lazy.tsx";
 import { useT } from "./messages.ts";
 import { PageTabs } from "./page-tabs.tsx";
 import { type Dag, DagQuery } from "./query.ts";
@@ -56,6 +56,7 @@ function DagTabs({ dag }: { dag: Dag }): ReactNode {
     { name: "grid", label: t("grid"), content: <GridTab {...version} /> },
     { name: "graph", label: t("graph"), content: <GraphTab dag={dag} /> },
     { name: "runs", label: t("runs"), content: <RunList dagId={dagId} /> },
+    { name: "plan", label: t("plan"), content: <PlanTab dag={dag} /> },
     { name: "gantt", label: t("gantt"), content: <GanttTab dag={dag} /> },
     { name: "trends", label: t("trends"), content: <TrendsTab {...version} /> },
     { name: "calendar", label: t("calendar"), content: <CalendarTab dagId={dagId} /> },

@@ -98,6 +98,14 @@ function Summary({ dag }: { dag: Dag }): ReactNode {
     [t("schedule"), when],
     [t("lastRun"), lastRun],
     [t("nextRun"), dag.isPaused ? t("paused") : nextRunAt && <RelativeTime value={nextRunAt} />],
+    [
+      t("holds"),
+      dag.holds.totalCount > 0 && (
+        <TextLink href={`${paths.dag(dagId)}?tab=plan`} c="var(--warning)" underline="always">
+          {t("holdCount", { count: dag.holds.totalCount })}
+        </TextLink>
+      ),
+    ],
     [t("owner"), dag.owner],
     [t("version"), dag.dagVersion],
     [t("tags"), badges],

@@ -34,6 +34,9 @@ export const DagQuery = graphql(`
           message
         }
       }
+      holds(first: 1, filter: { action: { notEqualTo: "pass" } }) {
+        totalCount
+      }
       runs(first: 1) {
         nodes {
           runId

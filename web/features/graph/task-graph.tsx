@@ -4,11 +4,15 @@ import { type ReactNode, useMemo } from "react";
 import { useLoad } from "@/data/query.ts";
 import { EmptyState, Loaded } from "@/ui/feedback.tsx";
 import { Graph, type GraphNode } from "@/ui/graph/graph.tsx";
+import { holdIcons, holdMarkOf } from "../holds/marks.ts";
+import { useT as useHoldT } from "../holds/messages.ts";
+import { useHoldFinder } from "../holds/query.ts";
 import { useTallyInWords, useT as useTreeT } from "../task-tree/messages.ts";
 import { FoldButton, useOpenGroups } from "../task-tree/open-groups.tsx";
 import { loadStates, pathOf, sizeOf, statesOf, tallyOf, type TasksInState } from "../task-tree/states.ts";
 import { type Structure, useStructure, type VersionIds } from "../task-tree/structure.ts";
 import { treeOf, unfold } from "../task-tree/tree.ts";
+import { WhyOnPointing } from "../waiting/why-card.tsx";
 import { foldEdges } from "./fold.ts";
 import { useT } from "./messages.ts";
 
@@ -38,6 +42,8 @@ function Drawing(props: Props & { version: Structure; rows?: TasksInState[] }): 
   const t = useT();
   const treeT = useTreeT();
   const inWords = useTallyInWords();
+  const holdT = useHoldT();
+  const findHold = useHoldFinder(dagId);
   const open = useOpenGroups(version);
   const tree = useMemo(() => treeOf(version), [version]);
   const edges = useMemo(() => foldEdges(tree, open.isOpen, version.dependencies), [tree, open, version]);
@@ -47,7 +53,9 @@ function Drawing(props: Props & { version: Structure; rows?: TasksInState[] }): 
       const { task, group } = item;
       const tally = tallyOf(item, states);
       const isMapped = (task ?? group)?.isMapped;
+      const hold = holdMarkOf(item, findHold, runId ? { runId, states } : undefined);
       const detail = [
+        hold && holdT("mark", { action: hold }),
         group && treeT("tasks", { count: item.taskIds.length }),
         isMapped && (task && tally?.counts ? treeT("items", { count: sizeOf(tally) }) : treeT("mapped")),
         task?.isSetup && treeT("setup"),
@@ -62,7 +70,14 @@ function Drawing(props: Props & { version: Structure; rows?: TasksInState[] }): 
         label: item.name,
         detail,
         title: [item.id, group?.tooltip, detail, tally && inWords(tally)].filter(Boolean).join("\n"),
-        icon: task?.isSetup ? ArrowUpRight : task?.isTeardown ? ArrowDownRight : undefined,
+        isFlagged: Boolean(hold),
+        icon: hold
+          ? holdIcons[hold]
+          : task?.isSetup
+            ? ArrowUpRight
+            : task?.isTeardown
+              ? ArrowDownRight
+              : undefined,
         state: tally?.state,
         href: runId && tally ? pathOf({ dagId, runId }, item, tally) : undefined,
         parentId: item.parent?.key,
@@ -70,7 +85,7 @@ function Drawing(props: Props & { version: Structure; rows?: TasksInState[] }): 
         isStacked: isMapped,
       };
     });
-  }, [tree, open, rows, dagId, runId, treeT, inWords]);
+  }, [tree, open, rows, dagId, runId, treeT, inWords, holdT, findHold]);
 
   if (nodes.length === 0) {
     return (
@@ -81,18 +96,20 @@ function Drawing(props: Props & { version: Structure; rows?: TasksInState[] }): 
   }
   const inState = (wanted: string): GraphNode | undefined => nodes.find(({ state }) => state === wanted);
   return (
-    <Graph
-      label={t("graph")}
-      nodes={nodes}
-      edges={edges}
-      startAt={(inState("failed") ?? inState("running"))?.id}
-      onToggle={(key) => open.toggle(key.slice(key.indexOf(":") + 1))}
-      tools={
-        <>
-          {tools}
-          <FoldButton structure={version} open={open} />
-        </>
-      }
-    />
+    <WhyOnPointing side="top">
+      <Graph
+        label={t("graph")}
+        nodes={nodes}
+        edges={edges}
+        startAt={(inState("failed") ?? inState("running"))?.id}
+        onToggle={(key) => open.toggle(key.slice(key.indexOf(":") + 1))}
+        tools={
+          <>
+            {tools}
+            <FoldButton structure={version} open={open} />
+          </>
+        }
+      />
+    </WhyOnPointing>
   );
 }

@@ -9,11 +9,13 @@ import {
 } from "nuqs";
 import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { EmptyState, Loaded } from "@/ui/feedback.tsx";
+import { useHoldFinder } from "../holds/query.ts";
 import { runStates, StateSelect } from "../run/filters.tsx";
 import { useT as useTreeT } from "../task-tree/messages.ts";
 import { FoldButton, type OpenGroups, useOpenGroups } from "../task-tree/open-groups.tsx";
 import { type Structure, useStructure, type VersionIds } from "../task-tree/structure.ts";
 import { type Item, taskItem, treeOf, unfold } from "../task-tree/tree.ts";
+import { WhyOnPointing } from "../waiting/why-card.tsx";
 import { Legend } from "./cell.tsx";
 import { Grid } from "./grid.tsx";
 import { useT } from "./messages.ts";
@@ -37,7 +39,9 @@ export function GridTab({ dagId, dagVersion }: VersionIds): ReactNode {
       <Loaded query={structure}>
         {(version) => (
           <Loaded query={runs}>
-            {(data) => <Contents {...data} structure={version} dagVersion={dagVersion} choice={choice} />}
+            {(data) => (
+              <Contents {...data} dagId={dagId} structure={version} dagVersion={dagVersion} choice={choice} />
+            )}
           </Loaded>
         )}
       </Loaded>
@@ -65,12 +69,13 @@ function useRows(structure: Structure, open: OpenGroups, others: Column[], searc
 }
 
 interface Props extends Columns {
+  dagId: string;
   structure: Structure;
   dagVersion: number;
   choice: Choice;
 }
 
-function Contents({ structure, dagVersion, columns, pageInfo, choice }: Props): ReactNode {
+function Contents({ dagId, structure, dagVersion, columns, pageInfo, choice }: Props): ReactNode {
   const t = useT();
   const treeT = useTreeT();
   const [, choose] = useQueryStates(parameters);
@@ -79,6 +84,7 @@ function Contents({ structure, dagVersion, columns, pageInfo, choice }: Props): 
   const others = useMemo(() => columns.filter((run) => run.dagVersion !== dagVersion), [columns, dagVersion]);
   const wanted = useDeferredValue(search.trim().toLowerCase());
   const rows = useRows(structure, open, others, wanted);
+  const findHold = useHoldFinder(dagId);
   const isPaged = Boolean(choice.after ?? choice.before);
   const hasOlder = Boolean(choice.before) || pageInfo?.hasNextPage;
   const hasNewer = Boolean(choice.after) || pageInfo?.hasPreviousPage;
@@ -143,7 +149,9 @@ function Contents({ structure, dagVersion, columns, pageInfo, choice }: Props): 
       {rows.length === 0 ? (
         <EmptyState title={treeT(wanted ? "noMatch" : "noTasks")} />
       ) : (
-        <Grid rows={rows} columns={columns} open={open} isUnfolded={Boolean(wanted)} />
+        <WhyOnPointing side="left">
+          <Grid rows={rows} columns={columns} open={open} isUnfolded={Boolean(wanted)} findHold={findHold} />
+        </WhyOnPointing>
       )}
       {columns.length === 0 ? (
         <EmptyState title={t(choice.state || isPaged ? "noMatchingRuns" : "noRuns")} />

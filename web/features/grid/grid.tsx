@@ -9,6 +9,7 @@ import {
   useState,
 } from "react";
 import { usePlainLinks } from "@/ui/link.tsx";
+import type { HoldFinder } from "../holds/query.ts";
 import type { OpenGroups } from "../task-tree/open-groups.tsx";
 import type { Item } from "../task-tree/tree.ts";
 import classes from "./grid.module.css";
@@ -23,12 +24,13 @@ interface Props {
   open: OpenGroups;
   /** A search shows what it finds, whichever groups are closed. */
   isUnfolded: boolean;
+  findHold: HoldFinder;
 }
 
 const clamp = (value: number, most: number): number => Math.max(0, Math.min(value, most));
 
 /** Only the cells in sight exist. It is one stop for Tab, and the arrow keys move from cell to cell. */
-export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
+export function Grid({ rows, columns, open, isUnfolded, findHold }: Props): ReactNode {
   const t = useT();
   const navigate = usePlainLinks();
   const scroller = useRef<HTMLDivElement>(null);
@@ -127,6 +129,7 @@ export function Grid({ rows, columns, open, isUnfolded }: Props): ReactNode {
               position={index}
               columns={columns}
               span={span}
+              findHold={findHold}
               tabStop={row === index + 1 ? column : undefined}
               isOpen={isUnfolded || open.isOpen(item.id)}
               onToggle={open.toggle}

@@ -5,6 +5,9 @@ import { paths } from "@/ui/paths.ts";
 import { usePreferences } from "@/ui/preferences.tsx";
 import { stateColor, stateOf } from "@/ui/state.tsx";
 import { formatTime, useFormatDuration } from "@/ui/time.tsx";
+import { holdMarkOf } from "../holds/marks.ts";
+import { useT as useHoldT } from "../holds/messages.ts";
+import type { HoldFinder } from "../holds/query.ts";
 import { useTallyInWords, useT as useTreeT } from "../task-tree/messages.ts";
 import { pathOf, tallyOf } from "../task-tree/states.ts";
 import type { Item } from "../task-tree/tree.ts";
@@ -84,23 +87,27 @@ interface TaskRowProps extends RowProps {
   item: Item;
   position: number;
   span: Span;
+  findHold: HoldFinder;
   isOpen: boolean;
   onToggle: (groupId: string) => void;
 }
 
 export const TaskRow = memo(function TaskRow(props: TaskRowProps): ReactNode {
-  const { item, position, columns, span, tabStop, isOpen, onToggle } = props;
+  const { item, position, columns, span, findHold, tabStop, isOpen, onToggle } = props;
   const t = useT();
   const treeT = useTreeT();
+  const holdT = useHoldT();
   const inWords = useTallyInWords();
   const { task, group } = item;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
+  const standing = holdMarkOf(item, findHold);
   const remarks = [
     !task && !group && t("removed"),
     task?.isSetup && treeT("setup"),
     task?.isTeardown && treeT("teardown"),
     (task ?? group)?.isMapped && "[ ]",
     group && item.taskIds.length,
+    standing && holdT("mark", { action: standing }),
   ];
   const name = (
     <>
@@ -140,6 +147,7 @@ export const TaskRow = memo(function TaskRow(props: TaskRowProps): ReactNode {
         const stop = tabIndexOf(column + 1, tabStop);
         const skipped = column - (drawn[place - 1] ?? -1) - 1;
         const tally = tallyOf(item, run.states);
+        const hold = run.endDate === null ? holdMarkOf(item, findHold, run) : undefined;
         return (
           <div
             key={run.runId}
@@ -151,13 +159,14 @@ export const TaskRow = memo(function TaskRow(props: TaskRowProps): ReactNode {
             {tally && (
               <a
                 href={pathOf(run, item, tally)}
-                title={`${item.id}\n${inWords(tally)}\n${run.runId}`}
+                title={`${item.id}\n${inWords(tally)}${hold ? ` · ${holdT("mark", { action: hold })}` : ""}\n${run.runId}`}
                 tabIndex={stop}
                 className={classes.square}
                 data-state={tally.state}
+                data-hold={hold}
                 data-many={tally.counts ? true : undefined}
               >
-                <Glyph state={tally.state} />
+                <Glyph state={tally.state} hold={hold} />
               </a>
             )}
           </div>

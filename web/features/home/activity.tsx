@@ -1,5 +1,5 @@
 import { Badge, Text } from "@mantine/core";
-import { FileWarning } from "lucide-react";
+import { AlarmClock, FileWarning } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ResultOf } from "@/data/graphql.ts";
 import { useStateName } from "@/ui/messages.ts";
@@ -7,6 +7,8 @@ import { Panel } from "@/ui/panel.tsx";
 import { paths } from "@/ui/paths.ts";
 import { StateMark, stateOf } from "@/ui/state.tsx";
 import { Duration, RelativeTime } from "@/ui/time.tsx";
+import { ExpectedEnd } from "../lateness/lateness.tsx";
+import { useT as useLateT } from "../lateness/messages.ts";
 import { useT } from "./messages.ts";
 import type { Activity } from "./queries.ts";
 import { Row, Rows } from "./rows.tsx";
@@ -90,11 +92,31 @@ export function ImportErrors({ data: { importErrors } }: Props): ReactNode {
   );
 }
 
-export function LateTasks({ data: { late } }: Props): ReactNode {
+/** Runs with an alarm, open ones first, and then tasks that missed their SLA. */
+export function Late({ data: { late, lateRuns } }: Props): ReactNode {
   const t = useT();
+  const lateT = useLateT();
+  const totalCount = (late?.totalCount ?? 0) + (lateRuns?.totalCount ?? 0);
   return (
-    <Panel title={t("late")} aside={<Count of={late} color="var(--warning)" />}>
-      <Rows of={late} none={t("noneLate")}>
+    <Panel title={t("late")} aside={<Count of={{ totalCount }} color="var(--warning)" />}>
+      <Rows of={lateRuns}>
+        {(alarm) => (
+          <Row
+            mark={<AlarmClock size={18} color={alarm.isOpen ? "var(--warning)" : "var(--state-none)"} />}
+            title={alarm.dagId}
+            part={lateT("kind", { kind: alarm.kind })}
+            href={alarm.hasRun ? paths.run(alarm) : `${paths.dag(alarm.dagId)}?tab=plan`}
+            aside={
+              <>
+                {t("due")} <RelativeTime value={alarm.deadline} />
+              </>
+            }
+          >
+            {alarm.runId} · {lateT("outcome", { outcome: alarm.outcome ?? "open" })}
+          </Row>
+        )}
+      </Rows>
+      <Rows of={late} none={totalCount === 0 ? t("noneLate") : undefined}>
         {(miss) => (
           <Row
             mark={<StateMark state={miss.run?.state ?? null} />}
@@ -125,7 +147,9 @@ export function RunningRuns({ data: { running } }: Props): ReactNode {
             part={[...new Set(run.taskInstances.nodes.map((task) => task.taskId))].join(", ")}
             href={paths.run(run)}
             aside={<Duration seconds={null} since={run.startDate} />}
-          />
+          >
+            {run.expectedEnd && <ExpectedEnd value={run.expectedEnd} />}
+          </Row>
         )}
       </Rows>
     </Panel>

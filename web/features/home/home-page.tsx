@@ -7,7 +7,7 @@ import { useCan } from "@/data/session.ts";
 import { Loaded } from "@/ui/feedback.tsx";
 import { PageHeader } from "@/ui/page-header.tsx";
 import { useNow } from "@/ui/time.tsx";
-import { FailedRuns, ImportErrors, LateTasks, RunningRuns, WaitingRuns } from "./activity.tsx";
+import { FailedRuns, ImportErrors, Late, RunningRuns, WaitingRuns } from "./activity.tsx";
 import { HealthPanel } from "./health.tsx";
 import classes from "./home.module.css";
 import { useT } from "./messages.ts";
@@ -42,7 +42,7 @@ export function HomePage(): ReactNode {
             <Stack>
               <FailedRuns data={data} />
               <ImportErrors data={data} />
-              <LateTasks data={data} />
+              <Late data={data} />
             </Stack>
             <Stack>
               {can("read_system") && <HealthPanel />}

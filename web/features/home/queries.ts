@@ -45,12 +45,29 @@ export const Activity = graphql(`
         }
       }
     }
+    lateRuns(
+      first: 6
+      orderBy: [IS_OPEN_DESC, DEADLINE_DESC]
+      filter: { or: [{ isOpen: { equalTo: true } }, { deadline: { greaterThan: $since } }] }
+    ) {
+      totalCount
+      nodes {
+        dagId
+        runId
+        kind
+        deadline
+        isOpen
+        outcome
+        hasRun
+      }
+    }
     running: dagRuns(first: 6, orderBy: [START_DATE_ASC], filter: { state: { equalTo: "running" } }) {
       totalCount
       nodes {
         dagId
         runId
         startDate
+        expectedEnd
         taskInstances(first: 3, filter: { state: { equalTo: "running" } }) {
           nodes {
             taskId

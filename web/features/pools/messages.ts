@@ -23,4 +23,20 @@ export const useT = defineMessages({
     "Tasks that name this pool will wait until it exists again.",
     "このプールを指定しているタスクは、プールが再作成されるまで待機します。",
   ],
+  rate: ["Rate", "レート"],
+  rateOf: [
+    "{starts, plural, one {# start} other {# starts}} {amount, plural, =1 {per} other {in #}} {unit}",
+    "{amount, number} {unit}あたり {starts, number} 回",
+  ],
+  unit: [
+    "{unit, select, day {day} hour {hour} minute {minute} other {second}}{amount, plural, =1 {} other {s}}",
+    "{unit, select, day {日} hour {時間} minute {分} other {秒}}{amount, plural, other {}}",
+  ],
+  rateHint: [
+    "How many tasks may start within any such period. Leave the starts empty for any number.",
+    "この期間内に開始できるタスクの数です。開始回数を空欄にすると無制限です。",
+  ],
+  starts: ["Starts", "開始回数"],
+  period: ["Period", "期間"],
+  periodUnit: ["Unit", "単位"],
 });

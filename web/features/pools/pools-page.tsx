@@ -11,6 +11,7 @@ import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { Usage } from "../admin/usage.tsx";
 import { useT } from "./messages.ts";
 import { PoolForm } from "./pool-form.tsx";
+import { useFormatRate } from "./rate.ts";
 
 const Pools = graphql(
   `
@@ -34,6 +35,8 @@ const Pools = graphql(
           runningSlots
           queuedSlots
           openSlots
+          rateStarts
+          ratePeriod
         }
       }
     }
@@ -51,6 +54,7 @@ const DeletePool = graphql(`
 
 export function PoolsPage(): ReactNode {
   const t = useT();
+  const formatRate = useFormatRate();
   const list = useList({
     filters: searchFilter,
     sorts: ["NAME", "RUNNING_SLOTS", "QUEUED_SLOTS"],
@@ -86,6 +90,12 @@ export function PoolsPage(): ReactNode {
         },
         { header: t("open"), visibleFrom: "sm", cell: (pool) => pool.openSlots ?? t("unlimited") },
         { header: t("queued"), sort: "QUEUED_SLOTS", visibleFrom: "sm", cell: (pool) => pool.queuedSlots },
+        {
+          header: t("rate"),
+          visibleFrom: "sm",
+          cell: ({ rateStarts, ratePeriod }) =>
+            rateStarts && ratePeriod ? formatRate(rateStarts, ratePeriod) : "–",
+        },
       ]}
       form={{ component: PoolForm, createLabel: t("create") }}
       removal={({ name }) =>

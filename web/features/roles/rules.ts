@@ -15,6 +15,7 @@ export const general = [
   "edit_variables",
   "read_connections",
   "edit_connections",
+  "edit_calendars",
   "read_system",
   "operate_system",
   "emit_asset_events",

@@ -14,6 +14,8 @@ export const RunQuery = graphql(`
       startDate
       endDate
       duration
+      expectedEnd
+      concurrencyKey
       dagVersion
       backfillId
       triggeredBy
@@ -24,6 +26,13 @@ export const RunQuery = graphql(`
       dag {
         dagVersion
         isPaused
+      }
+      lateAlarms(first: 3, orderBy: DEADLINE_ASC) {
+        nodes {
+          kind
+          deadline
+          isOpen
+        }
       }
       failures: taskInstances(filter: { state: { equalTo: "failed" } }, orderBy: END_DATE_ASC, first: 3) {
         totalCount

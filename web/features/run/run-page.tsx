@@ -19,6 +19,7 @@ import { SourceTab, TaskGraph } from "../dag/lazy.tsx";
 import { useT as useDagT } from "../dag/messages.ts";
 import { PageTabs } from "../dag/page-tabs.tsx";
 import { Gantt } from "../gantt/gantt.tsx";
+import { LateNotice } from "../lateness/lateness.tsx";
 import { DetailsTab } from "./details-tab.tsx";
 import { useT } from "./messages.ts";
 import { type Run, RunQuery } from "./query.ts";
@@ -84,6 +85,7 @@ function Notices({ run }: { run: Run }): ReactNode {
           ))}
         </Problem>
       )}
+      <LateNotice alarms={run.lateAlarms.nodes} />
       {run.dag?.isPaused && !hasRunEnded(run) && <PausedNotice dagId={dagId} mb="sm" />}
       <Note text={run.note} mb="sm" />
     </>
@@ -111,6 +113,8 @@ function Summary({ run }: { run: Run }): ReactNode {
     [t("logicalDate"), run.logicalDate && <Time value={run.logicalDate} />],
     [t("started"), startDate && <Time value={startDate} />],
     [t("duration"), startDate && <Duration seconds={run.duration} since={startDate} />],
+    [t("expectedEnd"), run.expectedEnd && <Time value={run.expectedEnd} />],
+    [t("concurrencyKey"), run.concurrencyKey],
     [t("triggeredBy"), [run.triggeringUser, run.triggeredBy].filter(Boolean).join(" · ")],
     [dagT("version"), version],
   ];

@@ -12,55 +12,62 @@ import { type Column, DataTable } from "@/ui/table/data-table.tsx";
 import { SearchInput } from "@/ui/table/search-input.tsx";
 import { useList } from "@/ui/table/use-list.ts";
 import { Duration, Time } from "@/ui/time.tsx";
-import { nameOf } from "../actions/operations.ts";
+import { hasRunEnded, nameOf } from "../actions/operations.ts";
 import { TaskActions } from "../actions/task-actions.tsx";
+import { Paging } from "../admin/list.ts";
 import { useT as useTreeT } from "../task-tree/messages.ts";
 import { byUrgency } from "../task-tree/states.ts";
 import { loadStructure } from "../task-tree/structure.ts";
 import { treeOf, unfold } from "../task-tree/tree.ts";
+import { Why } from "../waiting/query.ts";
+import { WhyLine } from "../waiting/why.tsx";
 import { FilterPill, StateSelect } from "./filters.tsx";
 import { useT } from "./messages.ts";
 import type { Run } from "./query.ts";
 
-const Instances = graphql(`
-  query RunInstances(
-    $filter: TaskInstanceFilter
-    $orderBy: [TaskInstanceOrderBy!]
-    $first: Int
-    $last: Int
-    $after: Cursor
-    $before: Cursor
-  ) {
-    taskInstances(
-      filter: $filter
-      orderBy: $orderBy
-      first: $first
-      last: $last
-      after: $after
-      before: $before
+const Instances = graphql(
+  `
+    query RunInstances(
+      $filter: TaskInstanceFilter
+      $orderBy: [TaskInstanceOrderBy!]
+      $first: Int
+      $last: Int
+      $after: Cursor
+      $before: Cursor
+      $isLive: Boolean!
     ) {
-      totalCount
-      pageInfo {
-        hasNextPage
-        hasPreviousPage
-        startCursor
-        endCursor
-      }
-      nodes {
-        dagId
-        runId
-        taskId
-        mapIndex
-        state
-        tryNumber
-        operator
-        startDate
-        duration
-        note
+      taskInstances(
+        filter: $filter
+        orderBy: $orderBy
+        first: $first
+        last: $last
+        after: $after
+        before: $before
+      ) {
+        totalCount
+        pageInfo {
+          ...Paging
+        }
+        nodes {
+          dagId
+          runId
+          taskId
+          mapIndex
+          state
+          tryNumber
+          operator
+          startDate
+          duration
+          note
+          whyWaiting @include(if: $isLive) {
+            ...Why
+          }
+        }
       }
     }
-  }
-`);
+  `,
+  [Paging, Why],
+);
 
 type Instance = NonNullable<ResultOf<typeof Instances>["taskInstances"]>["nodes"][number];
 
@@ -93,7 +100,7 @@ export function TasksTab({ run }: { run: Run }): ReactNode {
     taskId: { includesInsensitive: search || null, in: group === null ? null : members },
     ...(state && { state: state === "none" ? { isNull: true } : { equalTo: state } }),
   };
-  const query = useQuery(Instances, { filter, ...list.page });
+  const query = useQuery(Instances, { filter, ...list.page, isLive: !hasRunEnded(run) });
   const hasNewerCode = run.dag?.dagVersion !== dagVersion;
   const columns: Column<Instance, (typeof sorts)[number]>[] = [
     {
@@ -107,6 +114,7 @@ export function TasksTab({ run }: { run: Run }): ReactNode {
           <Text size="xs" c="dimmed" lineClamp={1}>
             {instance.note}
           </Text>
+          <WhyLine instance={instance} />
         </>
       ),
     },

@@ -19,43 +19,53 @@ import { useRunBulkActions } from "../actions/bulk/actions.ts";
 import { fullName } from "../actions/bulk/plans.ts";
 import { useBulk } from "../actions/bulk/use-bulk.tsx";
 import { RunActions } from "../actions/run-actions.tsx";
+import { Paging } from "../admin/list.ts";
+import { ExpectedEnd } from "../lateness/lateness.tsx";
 import { FilterPill, runStates, StateSelect } from "../run/filters.tsx";
 import { useT as useRunT } from "../run/messages.ts";
 import { HistoryFilters, historyFilters, useHistoryCondition } from "./history-filters.tsx";
 import { useT } from "./messages.ts";
 
 // No total, since counting a long history is dear.
-const Runs = graphql(`
-  query AllRuns(
-    $filter: DagRunFilter
-    $orderBy: [DagRunOrderBy!]
-    $first: Int
-    $last: Int
-    $after: Cursor
-    $before: Cursor
-  ) {
-    dagRuns(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
-      pageInfo {
-        hasNextPage
-        hasPreviousPage
-        startCursor
-        endCursor
-      }
-      nodes {
-        dagId
-        runId
-        runNumber
-        runType
-        state
-        logicalDate
-        startDate
-        duration
-        dagVersion
-        note
+const Runs = graphql(
+  `
+    query AllRuns(
+      $filter: DagRunFilter
+      $orderBy: [DagRunOrderBy!]
+      $first: Int
+      $last: Int
+      $after: Cursor
+      $before: Cursor
+    ) {
+      dagRuns(
+        filter: $filter
+        orderBy: $orderBy
+        first: $first
+        last: $last
+        after: $after
+        before: $before
+      ) {
+        pageInfo {
+          ...Paging
+        }
+        nodes {
+          dagId
+          runId
+          runNumber
+          runType
+          state
+          logicalDate
+          startDate
+          duration
+          expectedEnd
+          dagVersion
+          note
+        }
       }
     }
-  }
-`);
+  `,
+  [Paging],
+);
 
 type Run = NonNullable<ResultOf<typeof Runs>["dagRuns"]>["nodes"][number];
 
@@ -129,7 +139,10 @@ function useColumns(isOfOneDag: boolean): RunColumn[] {
       sort: "DURATION",
       visibleFrom: "sm",
       cell: (run) => (
-        <Duration seconds={run.duration} since={run.state === "running" ? run.startDate : null} />
+        <>
+          <Duration seconds={run.duration} since={run.state === "running" ? run.startDate : null} />
+          <ExpectedEnd value={run.expectedEnd} />
+        </>
       ),
     },
     ...(isOfOneDag ? [version] : []),

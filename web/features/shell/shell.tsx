@@ -11,6 +11,7 @@ import { ErrorState } from "@/ui/feedback.tsx";
 import { Link } from "@/ui/link.tsx";
 import { paths, useRouteIds } from "@/ui/paths.ts";
 import { Wordmark } from "@/ui/wordmark.tsx";
+import { ApprovalCount } from "../approvals/count.tsx";
 import { useT } from "./messages.ts";
 import { type Page, usePages } from "./pages.ts";
 import { Palette } from "./palette.tsx";
@@ -117,6 +118,7 @@ function Navigation({ onChoose }: { onChoose: () => void }): ReactNode {
     >
       <Icon size={16} strokeWidth={1.75} />
       {label}
+      {href === paths.approvals && <ApprovalCount />}
     </Link>
   );
   return (

@@ -18,6 +18,7 @@ import { TaskActions } from "../actions/task-actions.tsx";
 import { FilterPill, runStates, StateSelect } from "../run/filters.tsx";
 import { HistoryFilters } from "../runs/history-filters.tsx";
 import { byUrgency } from "../task-tree/states.ts";
+import { WhyLine } from "../waiting/why.tsx";
 import { useT } from "./messages.ts";
 import { type Instance, Instances, type Sort, useInstanceList } from "./query.ts";
 
@@ -61,6 +62,7 @@ function useColumns(isOfItems: boolean, isNarrow: boolean): Column<Instance, Sor
           </TextLink>
           {!isOfItems && <Aside hiddenFrom="sm">{`${instance.dagId} › ${instance.runId}`}</Aside>}
           <Aside>{instance.note ?? instance.error}</Aside>
+          <WhyLine instance={instance} />
         </>
       ),
     },
@@ -90,7 +92,7 @@ export function InstanceList({ label, itemsOf }: { label: string; itemsOf?: Inst
   const t = useT();
   const { list, filter, orderBy, isNarrow } = useInstanceList(itemsOf);
   const { filters, setFilters } = list;
-  const query = useQuery(Instances, { filter, ...list.page, orderBy });
+  const query = useQuery(Instances, { filter, ...list.page, orderBy, withReasons: true });
   const bulk = useBulk({
     actions: useInstanceBulkActions(),
     matching: async (after) =>

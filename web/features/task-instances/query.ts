@@ -3,49 +3,55 @@ import { parseAsString, parseAsStringLiteral } from "nuqs";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
 import type { InstanceIds } from "@/ui/paths.ts";
 import { type List, useList } from "@/ui/table/use-list.ts";
+import { Paging } from "../admin/list.ts";
 import { runStates } from "../run/filters.tsx";
 import { historyFilters, useHistoryCondition } from "../runs/history-filters.tsx";
 import { byUrgency } from "../task-tree/states.ts";
+import { Why } from "../waiting/query.ts";
 
-export const Instances = graphql(`
-  query AllInstances(
-    $filter: TaskInstanceFilter
-    $orderBy: [TaskInstanceOrderBy!]
-    $first: Int
-    $last: Int
-    $after: Cursor
-    $before: Cursor
-  ) {
-    taskInstances(
-      filter: $filter
-      orderBy: $orderBy
-      first: $first
-      last: $last
-      after: $after
-      before: $before
+export const Instances = graphql(
+  `
+    query AllInstances(
+      $filter: TaskInstanceFilter
+      $orderBy: [TaskInstanceOrderBy!]
+      $first: Int
+      $last: Int
+      $after: Cursor
+      $before: Cursor
+      $withReasons: Boolean = false
     ) {
-      pageInfo {
-        hasNextPage
-        hasPreviousPage
-        startCursor
-        endCursor
-      }
-      nodes {
-        dagId
-        runId
-        runNumber
-        taskId
-        mapIndex
-        state
-        tryNumber
-        startDate
-        duration
-        error
-        note
+      taskInstances(
+        filter: $filter
+        orderBy: $orderBy
+        first: $first
+        last: $last
+        after: $after
+        before: $before
+      ) {
+        pageInfo {
+          ...Paging
+        }
+        nodes {
+          dagId
+          runId
+          runNumber
+          taskId
+          mapIndex
+          state
+          tryNumber
+          startDate
+          duration
+          error
+          note
+          whyWaiting @include(if: $withReasons) {
+            ...Why
+          }
+        }
       }
     }
-  }
-`);
+  `,
+  [Paging, Why],
+);
 
 export type Instance = NonNullable<ResultOf<typeof Instances>["taskInstances"]>["nodes"][number];
 type Filter = ReturnType<typeof graphql.scalar<"TaskInstanceFilter">>;

@@ -3,6 +3,7 @@ import { Fragment, type ReactNode } from "react";
 import { Panel } from "@/ui/panel.tsx";
 import type { InstanceIds } from "@/ui/paths.ts";
 import { Duration, Time } from "@/ui/time.tsx";
+import { useFormatRate } from "../pools/rate.ts";
 import { useT } from "./messages.ts";
 import type { Run, Task, Try } from "./query.ts";
 import { RelatedTasks } from "./related-tasks.tsx";
@@ -33,8 +34,37 @@ interface Props {
 const time = (value: string | null): ReactNode => <Time value={value} />;
 const length = (seconds: number | null): ReactNode => <Duration seconds={seconds} />;
 
+interface OtherLimits {
+  otherPools?: { name: string; slots: number }[];
+  rateLimit?: { starts: number; perMs: number };
+  limitPerKey?: { path: string[]; max: number };
+}
+
+/** Few tasks have any of these, so only those that it has. */
+function useLimits(task: Task | null): [string, ReactNode][] {
+  const t = useT();
+  const formatRate = useFormatRate();
+  const { otherPools, rateLimit, limitPerKey } = (task?.otherLimits ?? {}) as OtherLimits;
+  const limits: [string, ReactNode][] = [
+    [
+      t("otherPools"),
+      otherPools?.map(({ name, slots }) => (slots > 1 ? `${name} × ${slots}` : name)).join(", "),
+    ],
+    [t("rateLimit"), rateLimit && formatRate(rateLimit.starts, rateLimit.perMs / 1000)],
+    [
+      t("limitPerKey"),
+      limitPerKey && t("forEach", { max: limitPerKey.max, key: limitPerKey.path.join(".") }),
+    ],
+    [t("atOnce"), task?.maxActiveTisPerDag],
+    [t("atOnceInRun"), task?.maxActiveTisPerDagrun],
+    [t("lostWorkerRetries"), task?.lostWorkerRetries],
+  ];
+  return limits.filter(([, value]) => value);
+}
+
 export function Details({ ids, run, timing, task }: Props): ReactNode {
   const t = useT();
+  const limits = useLimits(task);
   const upstream = task?.upstreamEdges.nodes.map((edge) => edge.upstreamTaskId) ?? [];
   const downstream = task?.downstreamEdges.nodes.map((edge) => edge.downstreamTaskId) ?? [];
   return (
@@ -66,6 +96,7 @@ export function Details({ ids, run, timing, task }: Props): ReactNode {
             [t("timeout"), length(task.executionTimeout)],
             [t("sla"), length(task.sla)],
             [t("poolSlots"), task.poolSlots],
+            ...limits,
             [t("priority"), task.priorityWeight],
             [t("outlets"), task.outlets?.join(", ") || null],
           ]}

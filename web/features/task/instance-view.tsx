@@ -7,14 +7,16 @@ import type { InstanceIds } from "@/ui/paths.ts";
 import { StateBadge, stateIcons, StateMark, stateOf } from "@/ui/state.tsx";
 import { Duration, Time } from "@/ui/time.tsx";
 import { Note } from "../actions/note.tsx";
-import { PausedNotice } from "../actions/paused-notice.tsx";
 import { TaskActions } from "../actions/task-actions.tsx";
+import { RequestPanel } from "../approvals/request-panel.tsx";
 import { Problem } from "../dag/facts.tsx";
 import { logParameters, LogView } from "../logs/log-view.tsx";
 import { Callbacks } from "../run/callbacks.tsx";
+import { isWaiting } from "../waiting/query.ts";
+import { WhyNotice } from "../waiting/why.tsx";
 import { Details } from "./details.tsx";
 import { useT } from "./messages.ts";
-import { Definition, hasEnded, hasNewerCode, type Instance, type Run, type Task, type Try } from "./query.ts";
+import { Definition, hasNewerCode, type Instance, type Run, type Task, type Try } from "./query.ts";
 import { RelatedTasks } from "./related-tasks.tsx";
 import { TaskDocs } from "./task-docs.tsx";
 import { TaskHeader } from "./task-header.tsx";
@@ -38,6 +40,11 @@ export function InstanceView({ ids, run, instance }: Props): ReactNode {
   const [latest] = tries;
   const attempt = tries.find(({ tryNumber }) => tryNumber === address.try_number) ?? latest;
   const isEarlier = attempt !== latest;
+  // After a clear, the last request belongs to an earlier try.
+  const approval = instance.approvals.nodes.find(
+    ({ tryNumber, state }) =>
+      tryNumber === attempt?.tryNumber && (isEarlier || state === "pending" || !isWaiting(instance.state)),
+  );
   const definition = useQuery(
     Definition,
     { dagId: ids.dagId, taskId: ids.taskId, dagVersion: (isEarlier ? attempt : run)?.dagVersion ?? 0 },
@@ -85,7 +92,8 @@ export function InstanceView({ ids, run, instance }: Props): ReactNode {
         }
       />
       <Failure instance={instance} attempt={attempt} isEarlier={isEarlier} />
-      {run.dag?.isPaused && !hasEnded(instance.state) && <PausedNotice dagId={ids.dagId} mb="sm" />}
+      {isWaiting(instance.state) && <WhyNotice ids={ids} />}
+      {approval && <RequestPanel approval={approval} />}
       <Note text={instance.note} mb="sm" />
       <Tabs className={classes.tabs} value={tab} onChange={(next) => void setAddress({ tab: next as Tab })}>
         <Group gap="xs" align="end">

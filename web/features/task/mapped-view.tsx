@@ -6,6 +6,7 @@ import type { InstanceIds } from "@/ui/paths.ts";
 import { StateMark } from "@/ui/state.tsx";
 import { TaskActions } from "../actions/task-actions.tsx";
 import { InstanceList } from "../task-instances/instance-list.tsx";
+import { WhyNotice } from "../waiting/why.tsx";
 import { useT } from "./messages.ts";
 import { hasNewerCode, type Run } from "./query.ts";
 import { TaskHeader } from "./task-header.tsx";
@@ -69,6 +70,7 @@ export function MappedView({ ids, run }: { ids: InstanceIds; run: Run }): ReactN
           />
         }
       />
+      <WhyNotice ids={ids} />
       <InstanceList label={t("items")} itemsOf={ids} />
     </>
   );

@@ -25,8 +25,8 @@ export const useT = defineMessages({
   latestTry: ["Show the latest", "最新の試行を表示"],
   wakes: ["Goes on at", "再開予定"],
   noTry: [
-    "{state, select, none {It is waiting for other tasks} queued {It is waiting to start} upstream_failed {It didn’t run, because a task before it failed} skipped {It was skipped} other {No worker has run it, so it has no log}}",
-    "{state, select, none {他のタスクを待っています} queued {開始を待っています} upstream_failed {先行するタスクが失敗したため、実行されませんでした} skipped {スキップされました} other {ワーカーで実行されていないため、ログはありません}}",
+    "{state, select, none {It hasn’t started, so it has no log yet} queued {It is waiting to start} upstream_failed {It didn’t run, because a task before it failed} skipped {It was skipped} other {No worker has run it, so it has no log}}",
+    "{state, select, none {まだ開始していないため、ログはありません} queued {開始を待っています} upstream_failed {先行するタスクが失敗したため、実行されませんでした} skipped {スキップされました} other {ワーカーで実行されていないため、ログはありません}}",
   ],
   failedInRun: ["Failed in this run", "この実行で失敗したタスク"],
   upstream: ["Upstream", "上流"],
@@ -63,4 +63,11 @@ export const useT = defineMessages({
   queue: ["Queue", "キュー"],
   priority: ["Priority", "優先度"],
   outlets: ["Updates assets", "更新するアセット"],
+  otherPools: ["Other pools", "その他のプール"],
+  rateLimit: ["Rate limit", "レート制限"],
+  limitPerKey: ["Limit per key", "キーごとの上限"],
+  forEach: ["{max, number} for each {key}", "{key} ごとに {max, number}"],
+  atOnce: ["At once, in all runs", "同時実行数 (全実行)"],
+  atOnceInRun: ["At once, in a run", "同時実行数 (実行ごと)"],
+  lostWorkerRetries: ["Retries for lost workers", "ワーカー消失時の再試行回数"],
 });

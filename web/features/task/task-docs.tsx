@@ -1,12 +1,9 @@
 import { Paper } from "@mantine/core";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { LoadingState } from "@/ui/feedback.tsx";
+import { lazy } from "@/ui/lazy.tsx";
 import type { DocTexts } from "../docs/docs.tsx";
 
-const Docs = dynamic(async () => (await import("../docs/docs.tsx")).Docs, {
-  loading: () => <LoadingState />,
-});
+const Docs = lazy("Docs", async () => (await import("../docs/docs.tsx")).Docs);
 
 export function TaskDocs({ docs }: { docs: unknown }): ReactNode {
   return (

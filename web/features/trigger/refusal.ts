@@ -1,7 +1,7 @@
 import { ApiError } from "@/data/request.ts";
 import type { Param } from "./params.ts";
 
-/** Why a run was refused, and the field to blame, if one is. */
+/** Why a run or an answer was refused, and the field to blame, if one is. */
 export interface Refusal {
   message: string;
   param?: string;
@@ -11,8 +11,9 @@ export interface Refusal {
 export function refusalOf(error: Error, params: Param[]): Refusal {
   const { message } = error;
   for (const { name } of params) {
-    const subject = `The param ${JSON.stringify(name)} `;
-    if (message.startsWith(subject)) return { param: name, message: `This ${message.slice(subject.length)}` };
+    const subjects = ["param", "answer"].map((noun) => `The ${noun} ${JSON.stringify(name)} `);
+    const subject = subjects.find((words) => message.startsWith(words));
+    if (subject) return { param: name, message: `This ${message.slice(subject.length)}` };
   }
   if (/^(A|The) run id |already has a run /.test(message)) return { field: "runId", message };
   if (message.startsWith("logical_date ")) return { field: "logicalDate", message };

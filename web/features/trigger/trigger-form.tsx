@@ -11,7 +11,7 @@ import {
 } from "@mantine/core";
 import { ChevronDown, ChevronRight, Play } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from "react";
+import { type ReactNode, type SubmitEvent, useState } from "react";
 import { graphql } from "@/data/graphql.ts";
 import { request } from "@/data/request.ts";
 import { Link } from "@/ui/link.tsx";
@@ -19,10 +19,9 @@ import { Panel } from "@/ui/panel.tsx";
 import { paths } from "@/ui/paths.ts";
 import { usePreferences } from "@/ui/preferences.tsx";
 import { useT } from "./messages.ts";
-import { ParamField } from "./param-field.tsx";
+import { ParamFields, useParamForm } from "./param-form.tsx";
 import { type Conf, defaultsOf, type Param, readMoment } from "./params.ts";
 import { type Refusal, refusalOf } from "./refusal.ts";
-import { useInput } from "./use-input.ts";
 
 const TriggerDag = graphql(`
   mutation TriggerDag($dagId: String!, $conf: JSON!, $runId: String, $logicalDate: Datetime) {
@@ -43,38 +42,20 @@ export function TriggerForm({ dagId, params, conf }: Props): ReactNode {
   const t = useT();
   const router = useRouter();
   const { zone } = usePreferences();
-  const input = useInput({ ...defaultsOf(params), ...conf });
+  const [form, element] = useParamForm<HTMLFormElement>(params, { ...defaultsOf(params), ...conf });
+  const { input, refusal } = form;
   const [advanced, setAdvanced] = useState({ isOpen: false, runId: "", logicalDate: "" });
-  const [refusal, setRefusal] = useState<Refusal>();
   const [isBusy, setBusy] = useState(false);
-  const [refusedCount, setRefusedCount] = useState(0);
-  const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
-    if (refusedCount > 0) form.current?.querySelector<HTMLElement>("[aria-invalid=true]:enabled")?.focus();
-  }, [refusedCount]);
-
-  const valueOf = ({ name }: Param): unknown =>
-    Object.hasOwn(input.conf, name) ? input.conf[name] : undefined;
-  const isMissing = (param: Param): boolean => !("default" in param) && valueOf(param) === undefined;
-
-  function errorOf(param: Param): string | undefined {
-    const fault = input.drafts.get(param.name)?.fault;
-    if (fault) return t(fault);
-    if (refusedCount > 0 && isMissing(param)) return t("required");
-    return refusal?.param === param.name ? refusal.message : undefined;
-  }
 
   function refuse(why?: Refusal): void {
-    setRefusal(why);
+    form.refuse(why);
     if (why?.field) setAdvanced((before) => ({ ...before, isOpen: true }));
     setBusy(false);
-    setRefusedCount((count) => count + 1);
   }
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    const isUnread = params.some((param) => isMissing(param) || input.drafts.get(param.name)?.fault);
-    if (input.jsonFault || isUnread) return refuse();
+    if (!form.isComplete) return refuse();
     const date = advanced.logicalDate ? readMoment(advanced.logicalDate, zone) : undefined;
     if (date?.fault) return refuse({ field: "logicalDate", message: t(date.fault) });
     setBusy(true);
@@ -104,7 +85,7 @@ export function TriggerForm({ dagId, params, conf }: Props): ReactNode {
   );
 
   return (
-    <form ref={form} onSubmit={submit} onInput={() => setRefusal(undefined)}>
+    <form ref={element} onSubmit={submit} onInput={form.forgetRefusal}>
       <Grid maw={1120}>
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Panel title={t("input")} aside={reset}>
@@ -112,19 +93,7 @@ export function TriggerForm({ dagId, params, conf }: Props): ReactNode {
               {params.length === 0 && <Text c="dimmed">{t("noParams")}</Text>}
               {/* A change here would overwrite JSON that is still being written. */}
               <Fieldset variant="unstyled" disabled={Boolean(input.jsonFault)} display="contents">
-                {params.map((param) => (
-                  <ParamField
-                    key={param.name}
-                    param={param}
-                    value={valueOf(param)}
-                    draft={input.drafts.get(param.name)}
-                    error={errorOf(param)}
-                    onChange={(value, draft) => {
-                      setRefusal(undefined);
-                      input.setParam(param.name, value, draft);
-                    }}
-                  />
-                ))}
+                <ParamFields form={form} />
               </Fieldset>
               <Button
                 variant="transparent"

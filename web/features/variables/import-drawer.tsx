@@ -1,5 +1,5 @@
-import { Checkbox, FileInput, Paper, Table } from "@mantine/core";
-import { FileUp, Lock } from "lucide-react";
+import { Checkbox, Table } from "@mantine/core";
+import { Lock } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
 import { useLoad } from "@/data/query.ts";
@@ -7,6 +7,7 @@ import { request } from "@/data/request.ts";
 import { Loaded } from "@/ui/feedback.tsx";
 import { Name, Tag } from "../admin/cells.tsx";
 import { type DrawerProps, FormDrawer } from "../admin/form-drawer.tsx";
+import { base64Of, type Upload, UploadInput, UploadPreview } from "../admin/upload.tsx";
 import { useT } from "./messages.ts";
 
 const ImportVariables = graphql(`
@@ -21,19 +22,10 @@ const ImportVariables = graphql(`
 
 type Entries = NonNullable<ResultOf<typeof ImportVariables>["importVariables"]>;
 
-function base64Of(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error!);
-    reader.readAsDataURL(file);
-  });
-}
-
 /** The server reads the file, by the command line's rules. */
 export function ImportDrawer(drawer: DrawerProps): ReactNode {
   const t = useT();
-  const [chosen, setChosen] = useState<{ file: File; at: number }>();
+  const [chosen, setChosen] = useState<Upload>();
   const [skipExisting, setSkipExisting] = useState(false);
 
   async function send(dryRun: boolean): Promise<Entries> {
@@ -56,32 +48,16 @@ export function ImportDrawer(drawer: DrawerProps): ReactNode {
       isDisabled={!isReady}
       done={t("imported", { name: chosen?.file.name ?? "" })}
     >
-      <FileInput
-        label={t("file")}
-        description={t("fileHint")}
-        placeholder={t("choose")}
-        leftSection={<FileUp size={14} />}
-        value={chosen?.file ?? null}
-        // So that the same file can be chosen again once it is mended.
-        fileInputProps={{ onClick: (event) => (event.currentTarget.value = "") }}
-        onChange={(file) => file && setChosen({ file, at: Date.now() })}
-      />
+      <UploadInput description={t("fileHint")} value={chosen} onChange={setChosen} />
       <Checkbox
         label={t("skipExisting")}
         checked={skipExisting}
         onChange={() => setSkipExisting(!skipExisting)}
       />
       {chosen && (
-        <Paper
-          withBorder
-          role="region"
-          aria-label={t("preview")}
-          tabIndex={0}
-          mah="55vh"
-          style={{ overflow: "auto" }}
-        >
+        <UploadPreview>
           <Loaded query={preview}>{(entries) => <Preview entries={entries} />}</Loaded>
-        </Paper>
+        </UploadPreview>
       )}
     </FormDrawer>
   );

@@ -25,14 +25,11 @@ export const useT = defineMessages({
   ],
   import: ["Import", "インポート"],
   importTitle: ["Import variables", "変数をインポート"],
-  file: ["File", "ファイル"],
   fileHint: [
     "An export from Airflow or Millrace: .json, .yaml or .env. Every entry is imported, or none.",
     "Airflow または Millrace からエクスポートした .json、.yaml、.env ファイルです。1 件でも問題があれば、何もインポートしません。",
   ],
-  choose: ["Choose a file", "ファイルを選択"],
   skipExisting: ["Keep the variables that exist already", "既存の変数は上書きしない"],
-  preview: ["Preview", "プレビュー"],
   summary: [
     "{created, number} new, {replaced, number} to replace, {skipped, number} to keep",
     "新規 {created, number} 件、上書き {replaced, number} 件、スキップ {skipped, number} 件",

@@ -17,6 +17,8 @@ export interface GraphNode {
   isGroup?: boolean;
   /** Drawn as a pile, for what stands for many. */
   isStacked?: boolean;
+  /** Drawn in the colour of a warning, for what a person has stopped. */
+  isFlagged?: boolean;
 }
 
 export interface GraphEdge {

@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function Node({ node, box, isFrame, isCurrent, description, onToggle }: Props): ReactNode {
-  const { id, label, detail, title = label, icon: Icon, state, href, isGroup, isStacked } = node;
+  const { id, label, detail, title = label, icon: Icon, state, href, isGroup, isStacked, isFlagged } = node;
   const Chevron = isFrame ? ChevronDown : ChevronRight;
   const content = (
     <>
@@ -36,13 +36,14 @@ export function Node({ node, box, isFrame, isCurrent, description, onToggle }: P
       data-node={id}
       data-state={state ?? undefined}
       data-stacked={isStacked || undefined}
+      data-flagged={isFlagged || undefined}
       data-current={isCurrent || undefined}
       style={{
         left: box.x,
         top: box.y,
         width: box.width,
         height: box.height,
-        color: state ? stateColor(state) : undefined,
+        color: isFlagged ? "var(--warning)" : state ? stateColor(state) : undefined,
       }}
     >
       {isGroup ? (

@@ -1,0 +1,1 @@
+export { CalendarsPage as default } from "@/features/calendars/calendars-page.tsx";

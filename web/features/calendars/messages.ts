@@ -1,0 +1,82 @@
+import { defineMessages } from "@/ui/translate.ts";
+
+export const useT = defineMessages({
+  title: ["Calendars", "営業日カレンダー"],
+  about: [
+    "A calendar says which days are business days, for schedules and templates.",
+    "スケジュールやテンプレートで使う営業日を定めます。",
+  ],
+  empty: ["No calendars yet", "カレンダーはまだありません"],
+  notFound: ["There is no such calendar", "このカレンダーは見つかりません"],
+  create: ["New calendar", "カレンダーを作成"],
+  edit: ["Edit", "編集"],
+  name: ["Name", "名前"],
+  weekend: ["Weekend", "週の休業日"],
+  noWeekend: ["None", "なし"],
+  holidays: ["Holidays", "休日の数"],
+  firstDay: ["Covers from", "対象期間の開始"],
+  coversUntil: ["Covers until", "対象期間の終了"],
+  boundsHint: [
+    "Schedules don’t plan beyond these days. An import widens them to its file’s years. Empty is no bound.",
+    "この期間外の実行は計画されません。インポートすると、ファイルに含まれる年まで広がります。空欄は無期限です。",
+  ],
+  noBound: ["No bound", "無期限"],
+  daysLeft: [
+    "{count, plural, =0 {Ends today} one {# day left} other {# days left}}",
+    "{count, plural, =0 {本日まで} other {残り # 日}}",
+  ],
+  ranOut: ["Has run out", "期限切れ"],
+  usedBy: ["Used by", "使用している DAG"],
+  more: ["and {count, number} more", "ほか {count, number} 件"],
+  warning: [
+    "Its listed days are deleted too. Templates that name it will fail.",
+    "登録済みの日付も削除されます。このカレンダーを指定しているテンプレートは失敗します。",
+  ],
+
+  days: ["Listed days", "登録済みの日付"],
+  noDays: ["No day is listed from this year on", "今年以降に登録されている日付はありません"],
+  noDaysHint: ["Only its weekend is off.", "週の休業日だけが休みになります。"],
+  year: ["Year", "年"],
+  fromThisYear: ["From this year on", "今年以降"],
+  day: ["Day", "日付"],
+  kind: ["Kind", "種類"],
+  holiday: ["Holiday", "休日"],
+  worked: ["Business day", "営業日"],
+  isWorked: ["It is worked, although it is on the weekend", "週の休業日だが営業日とする"],
+  addDay: ["Add a day", "日付を追加"],
+  removeDay: ["Remove {day}", "{day} を削除"],
+  remove: ["Remove", "削除"],
+  removeHint: [
+    "Its day of the week then decides, and the DAGs that use this calendar are planned again.",
+    "この日は曜日どおりの扱いに戻り、このカレンダーを使う DAG の予定は再計算されます。",
+  ],
+
+  import: ["Import", "インポート"],
+  importTitle: ["Import holidays", "休日をインポート"],
+  calendar: ["Calendar", "カレンダー"],
+  calendarHint: ["It is created if it doesn’t exist.", "存在しない場合は作成されます。"],
+  fileHint: [
+    "CSV with a column of dates, or iCalendar (.ics)",
+    "日付の列がある CSV、または iCalendar (.ics)",
+  ],
+  encoding: ["Encoding", "文字コード"],
+  dateOrder: ["Date order", "日付の並び順"],
+  order: [
+    "{order, select, dmy {Day, month, year} mdy {Month, day, year} ymd {Year, month, day} other {As the file shows}}",
+    "{order, select, dmy {日・月・年} mdy {月・日・年} ymd {年・月・日} other {ファイルから判断}}",
+  ],
+  dateColumn: ["Date column", "日付の列"],
+  dateColumnHint: [
+    "Its heading or number, if several hold dates",
+    "日付の列が複数ある場合の見出しまたは番号",
+  ],
+  untilYear: ["Last year", "最終年"],
+  untilYearHint: ["For iCalendar events that repeat for ever", "無期限に繰り返す iCalendar の予定用"],
+  replace: ["Replace the days that it lists now", "登録済みの日付を置き換える"],
+  summary: [
+    "{count, plural, one {# day} other {# days}}, from {first} to {last}",
+    "{first} から {last} までの {count, number} 件",
+  ],
+  lastShown: ["The last {count, number} are shown.", "最後の {count, number} 件を表示しています。"],
+  imported: ["Imported {file} into {name}", "{file} を {name} にインポートしました"],
+});
