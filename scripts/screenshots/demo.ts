@@ -27,6 +27,7 @@ function writeDags(folder: string): void {
   const start = new Date(Date.now() - 21 * 86_400_000).toISOString().slice(0, 10);
   fs.mkdirSync(folder);
   fs.writeFileSync(path.join(folder, "company.ts"), read("dags/company.ts").replace("2000-01-01", start));
+  fs.writeFileSync(path.join(folder, "month_end_close.ts"), read("../../dags/month_end_close.ts"));
   fs.writeFileSync(
     path.join(folder, "ad_spend.ts"),
     `import { dag } from "millrace";\n\ndag("ad_spend", { schedule: "0 25 * * *" }, () => {});\n`,
@@ -93,6 +94,9 @@ export async function startDemo(consoleFolder: string, stops: (() => unknown)[])
     "select millrace.trigger_dag(id) from unnest('{churn_model,supplier_prices,legacy_ftp_import}'::text[]) id",
   );
   await until("exists (select from millrace.sla_misses)");
+  await pool.query(read("controls.sql"));
+  await until("exists (select from millrace.approvals) and exists (select from millrace.late_runs)");
+  await pool.query(read("plan.sql"));
   return {
     origin: baseUrl,
     login,

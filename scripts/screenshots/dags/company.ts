@@ -125,7 +125,12 @@ dag(
 
 dag(
   "churn_model",
-  { owner: "data-science", tags: ["ml"], description: "Trains and scores the churn model" },
+  {
+    owner: "data-science",
+    tags: ["ml"],
+    late: { endBy: { seconds: 1 } },
+    description: "Trains and scores the churn model",
+  },
   () => {
     chain(
       step("build_features"),
