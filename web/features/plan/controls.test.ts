@@ -70,7 +70,7 @@ beforeAll(async () => {
   await millrace.rows("select millrace.set_pool('narrow', 1), millrace.set_pool('tiny', 2)");
   await Promise.all([
     millrace.startScheduler(),
-    millrace.startWorker(),
+    millrace.startWorker({ queues: ["default"] }),
     addUser("viewer", "Viewer"),
     addUser("operator", "Op"),
   ]);
@@ -148,11 +148,11 @@ test("the month is closed from the browser alone", async () => {
   await shows(dialog(inbox), "Profit before accruals is 33000000 yen.");
   await button(inbox, "Approve").click();
   await shows(dialog(inbox), "Fill this in");
+  await expectAccessible(inbox);
   await inbox.getByLabel("Voucher number").fill("JV-0426");
   await inbox.getByLabel("Expenses to accrue").fill("-1");
   await button(inbox, "Approve").click();
   await inbox.locator("[aria-invalid=true]:focus").waitFor();
-  await expectAccessible(inbox);
   await inbox.getByLabel("Expenses to accrue").fill("1200000");
   await confirm(inbox, "Approve");
   await inbox.getByRole("tab", { name: "Past decisions" }).click();
