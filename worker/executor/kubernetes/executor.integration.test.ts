@@ -11,6 +11,12 @@ const podOf = (dagId: string, index = 0) => cluster.kubelet.withLabel("dag_id", 
 const isGone = (dagId: string) =>
   eventually(async () => expect(await cluster.pods(`dag_id=${dagId}`)).toEqual([]));
 
+const lostTries = (dagId: string) =>
+  millrace.value(
+    "select sum(lost_tries)::int from millrace_engine.task_instances join millrace_engine.runs using (run_key) where dag_id = $1",
+    [dagId],
+  );
+
 function podWorker(queue: string, { leaseSeconds = 60, ...more }: Record<string, any> = {}) {
   const podTemplateFile = millrace.path("pod.yaml");
   const kubernetes = {
@@ -133,6 +139,7 @@ describe.concurrent("the Kubernetes executor", { timeout: 90_000 }, () => {
       misspelt: expect.stringContaining('unknown field "spec.nodeSelectr"'),
       greedy: expect.stringContaining("must not be given MILLRACE_SECRET_KEY"),
     });
+    expect(await lostTries("failing")).toBe(0);
     await isGone("failing");
   });
 
@@ -171,6 +178,7 @@ describe.concurrent("the Kubernetes executor", { timeout: 90_000 }, () => {
     await Promise.all([millrace.ended(vanishes), millrace.ended(evicted)]);
     expect((await millrace.errors(vanishes)).waits).toContain("has vanished");
     expect((await millrace.errors(evicted)).waits).toContain("Evicted: The node was low");
+    expect([await lostTries("vanishes"), await lostTries("evicted")]).toEqual([1, 1]);
   });
 
   test("loses and repeats nothing when its connection breaks, though the task writes on", async () => {
