@@ -16,6 +16,27 @@ beforeAll(() =>
       }, atOnce(2));
       chain(step("before"), job, [step("after"), step("alarm", { triggerRule: "one_failed" })]);
     });
+    dag("late_input", {}, () => {
+      const input = step("input");
+      group("job", () => {
+        const create = step("create").asSetup();
+        const remove = step("remove").asTeardown();
+        chain(create, [step("a"), step("b").after(input)], remove);
+        create.before(remove);
+      }, atOnce(1));
+    });
+    dag("detour", {}, () => {
+      const outside = step("outside");
+      group("job", () => {
+        const create = step("create").asSetup();
+        const remove = step("remove").asTeardown();
+        chain(create, step("a"), outside, remove);
+        create.before(remove);
+      }, atOnce(1));
+    });
+    dag("watcher", {}, () => {
+      externalTaskSensor("watch", { externalDagId: "siblings", externalTaskId: "a", failedStates: ["failed"] });
+    });
     dag("siblings", {}, () => { group("g", () => { step("a"); step("b"); }, atOnce(1)).before(step("after", { triggerRule: "all_done" })); });
     for (const [id, retryDelay] of Object.entries({ delayed: { hours: 1 }, brief: { milliseconds: 50 } })) dag(id, {}, () => {
       group("g", () => { step("a").before(step("b")); }, { ...atOnce(1), retryDelay });
@@ -122,4 +143,37 @@ test("a list that the group makes again is mapped afresh", async () => {
     "success",
     { list: "success", "each[0]": "success" },
   ]);
+});
+
+test("a group doesn't set up again while its teardown waits for a task outside it, or is held", async () => {
+  const run = await millrace.trigger("late_input", { a: ["fail", "ok"], input: "hang" });
+  await millrace.reaches(run, { input: "running", create: "success", a: "failed" });
+  await operate(millrace, run, "hold_task", "'remove'");
+  release(millrace, run, "input");
+  await millrace.reaches(run, { a: "failed", b: "success", remove: null });
+  await operate(millrace, run, "release_task", "'remove'");
+  expect(await millrace.ended(run)).toBe("success");
+  expect(await millrace.byTask(run, "try_number")).toEqual({ input: 1, create: 2, a: 2, b: 2, remove: 2 });
+});
+
+test("a group doesn't wait for a teardown that waits for the group", async () => {
+  const run = await millrace.run("detour", { a: ["fail", "ok"] });
+  expect([run.state, await millrace.byTask(run, "try_number")]).toEqual([
+    "success",
+    { create: 2, a: 2, outside: 1, remove: 1 },
+  ]);
+});
+
+test("another DAG's sensor doesn't see a failure that the group will retry", async () => {
+  const run = await millrace.trigger("siblings", { a: ["fail", "ok"], b: "hang" }, "2020-01-01Z");
+  await millrace.reaches(run, { a: "failed", b: "running" });
+  const watcher = await millrace.trigger("watcher", {}, "2020-01-01Z");
+  await millrace.reaches(watcher, { watch: "deferred" });
+  await eventually(async () =>
+    expect(
+      await millrace.rows("select from millrace_jobs.jobs where task_identifier = 'wake_watchers'"),
+    ).toEqual([]),
+  );
+  release(millrace, run, "b");
+  expect(await millrace.ended(watcher)).toBe("success");
 });

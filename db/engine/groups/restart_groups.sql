@@ -1,4 +1,4 @@
--- Starts over each failing group of a run that has no task under way, its teardowns included.
+-- Starts over each failing group of a run that has no task under way and no teardown to come.
 -- Returns whether there was one, and the caller then resumes the run. It holds the run's lock.
 create or replace function millrace_engine.restart_groups(run_key bigint) returns boolean
 language plpgsql as $$
@@ -28,7 +28,7 @@ begin
       bool_or(ti.state <> 'none' and state_bit(ti.state) = 0) as is_under_way
     into members
     from rows_of(run_key, existing_instances(run_key, array(select (k, failing.map_index)::instance from unnest(failing.task_keys) k))) ti;
-    continue when members.is_under_way;
+    continue when members.is_under_way or (members.has_failed and owes_teardown(run_key, version_key, members.instances));
 
     -- Someone may have cleared or marked the failure meanwhile.
     has_changed := true;

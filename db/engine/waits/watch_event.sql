@@ -12,7 +12,11 @@ begin
       select distinct coalesce(ti.state, 'none')::text
       from jsonb_array_elements_text(watch -> 'taskIds') wanted (task_id)
       left join lateral (
-        select ti.state from task_instances ti
+        -- A failure is not final while its group is about to start over.
+        select case when run.has_failing_group and ti.state in ('failed', 'upstream_failed') and failing_group(run_key, (
+          select t.retry_groups from tasks t where t.version_key = run.version_key and t.task_key = ti.task_key
+        )) is not null then 'up_for_retry' else ti.state end as state
+        from task_instances ti
         where ti.run_key = run_key
           and ti.task_key = (select n.task_key from task_names n where n.dag_key = run.dag_key and n.task_id = wanted.task_id)
         offset 0
