@@ -14,6 +14,9 @@ beforeAll(() =>
     dag("ordered", ${perCustomer("")}, () => { step("t", { dependsOnPast: true }); });
     dag("latest", ${perCustomer('overlap: "replace"')}, () => { step("t"); });
     dag("skipping", { overlap: "skip", schedule: "@yearly" }, () => { step("t"); });
+    dag("gone", ${perCustomer("pausedOnCreation: true")}, () => { empty("t"); });
+    dag("newest", { overlap: "replace" }, () => { step("t"); });
+    dag("fed", { overlap: "replace", schedule: [asset("feed")] }, () => { step("t"); });
     dag("replacing", { overlap: "replace" }, () => {
       task("t", async () => {
         const mark = ${JSON.stringify(millrace.path("replaced"))};
@@ -125,4 +128,46 @@ test("with a key, a run replaces only one with the same key", async () => {
   await millrace.reaches(other, { t: "running" });
   expect((await millrace.run("latest", { customer: "acme" })).state).toBe("success");
   expect([await millrace.state(acme), await millrace.state(other)]).toEqual(["failed", "running"]);
+});
+
+test("of runs that replace each other the last to be triggered stays, whatever their dates and locks", async () => {
+  const running = await millrace.trigger("newest", hang);
+  await millrace.reaches(running, { t: "running" });
+  await rows("select millrace.pause_dag('newest')");
+  const older = await millrace.trigger("newest", hang, "2024-01-02Z");
+  const newer = await millrace.trigger("newest", hang, "2024-01-01Z");
+  const session = await millrace.session();
+  await session.query("begin");
+  await session.query("select millrace.hold_task('newest', $1, 't')", [older.runId]);
+  await rows("select millrace.unpause_dag('newest')");
+  // Requests are answered in order, so this run's end shows that a worker has looked.
+  await millrace.run("customers");
+  await session.query("commit");
+  await millrace.ended(older);
+  expect(await errorOf(older)).toBe(`The run was replaced by '${newer.runId}'`);
+  await millrace.reaches(newer, { t: "running" });
+  release(millrace, newer, "t");
+});
+
+test("overlap replace leaves alone a run that assets started, whose events would be lost", async () => {
+  await rows("select millrace.hold_task('fed', null, 't'), millrace.emit_asset_event('feed')");
+  const states = "select state from millrace.dag_runs where dag_id = 'fed' order by run_number";
+  await eventually(async () => expect(await millrace.column(states)).toEqual(["running"]));
+  const manual = await millrace.trigger("fed");
+  await millrace.run("customers");
+  await rows("select millrace.release_task('fed', null, 't')");
+  await millrace.ended(manual);
+  expect(await millrace.column(states)).toEqual(["success", "success"]);
+});
+
+test("a DAG that is deleted leaves no notes for admission behind", async () => {
+  await rows("select millrace.trigger_dag('gone'), millrace.hold_task('gone', null, 't')");
+  await rows("update millrace_engine.dags set is_removed = true where dag_id = 'gone'");
+  await rows("select millrace.delete_dag('gone')");
+  await eventually(async () =>
+    expect(
+      await rows(`select dag_key from millrace_engine.hold_changes union select dag_key from millrace_engine.freed_keys
+        except select dag_key from millrace_engine.dags`),
+    ).toEqual([]),
+  );
 });

@@ -20,7 +20,11 @@ begin
     ) as has_newcomers
   into found_dag from dags d where d.dag_key = dag_key;
   dag := found_dag.dag;
-  if not found or dag.is_paused then
+  if not found then
+    delete from hold_changes c where c.dag_key = dag_key;
+    delete from freed_keys f where f.dag_key = dag_key;
+    return true;
+  elsif dag.is_paused then
     return true;
   end if;
 
