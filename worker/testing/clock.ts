@@ -9,7 +9,8 @@ export const installClock = `
   create or replace function millrace_engine.current_moment() returns timestamptz language sql volatile
     as $$ select pg_catalog.clock_timestamp() + lead from millrace_engine.test_clock $$`;
 
-export const resetClock = "update test_clock set lead = '0'";
+/** Starts that a rate has counted would lie in the future. */
+export const resetClock = "update test_clock set lead = '0'; delete from recent_starts";
 
 /** Returns the function that jumps ahead by `seconds`, or further when the same sensor keeps asking. */
 export function clockJumper(): (query: Query, seconds: number) => Promise<void> {
@@ -33,6 +34,9 @@ export function clockJumper(): (query: Query, seconds: number) => Promise<void> 
       [jump],
     );
     // Their jobs would do the same, at the next poll.
-    await query("select wake_tasks(json_build_object('runKey', run_key)) from waits group by run_key");
+    await query(`
+      select wake_tasks(json_build_object('runKey', run_key))
+      from (select run_key from waits union select run_key from group_tries) waiting;
+      select wake_workers()`);
   };
 }

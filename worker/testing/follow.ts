@@ -15,23 +15,31 @@ interface Progress {
   owesCallbacks: boolean;
   lacksInterval: boolean;
   isBusy: boolean;
-  /** Until the next timed job. */
+  /** Until the next timed job, or the next start that a rate allows. */
   seconds: number | null;
 }
 
 // One statement, so that it sees one moment.
 const progress = `
+  with lanes as materialized (
+    select (select max((rate_window(limit_key)).reopens_at) from measure_lane(q.lane), unnest(rated) limit_key) as reopens_at
+    from (select distinct lane from ready) q
+  )
   select (r.end_date is not null or (r.state = 'running' and not exists (
       select from task_instances ti where ti.run_key = r.run_key and state_bit(ti.state) = 0
     ))) as "hasEnded",
     exists (select from callbacks c where c.run_key = r.run_key and c.state = 'queued' and c.error is null)
       as "owesCallbacks",
     r.data_interval_start is null as "lacksInterval",
-    exists (select from attempts) or exists (select from ready) or exists (select from dag_requests)
+    exists (select from attempts) or exists (select from lanes where reopens_at is null)
+      or exists (select from dag_requests)
       or exists (select from millrace_jobs.jobs where locked_at is not null or run_at <= clock_timestamp()
         or task_identifier in ('wake_watchers', 'resolve_intervals')) as "isBusy",
-    (select date_part('epoch', min(run_at) - clock_timestamp()) from millrace_jobs.jobs
-     where task_identifier in ('wake_tasks', 'time_out_run', 'check_slas')) as seconds
+    date_part('epoch', least(
+      (select min(run_at) - clock_timestamp() from millrace_jobs.jobs
+       where task_identifier in ('wake_tasks', 'time_out_run', 'check_slas')),
+      (select min(reopens_at) - current_moment() from lanes)
+    )) as seconds
   from runs r where r.run_key = $1`;
 
 /** `$2` has the last line that was passed on, for each log. */

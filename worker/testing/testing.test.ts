@@ -27,6 +27,12 @@ dag("patient", { onSuccess: say("all done") }, () => {
   }, { retries: 2, retryDelay: { hours: 1 } })();
   waitSensor("wait", { timeToWait: { days: 400 } }).after(flaky);
 });
+dag("rationed", {}, () => {
+  group("g", () => {
+    task("call", (n) => { if (n === 3 && context().tryNumber === 1) throw "not yet"; return context().now.toMillis(); },
+      { rateLimit: { starts: 2, per: { hours: 1 } } }).map([1, 2, 3]);
+  }, { retries: 1, retryDelay: { days: 1 } });
+});
 dag("secretive", {}, () => { bash("use", { command: "echo {{ conn.db.host }} {{ conn.db.password }} {{ var.value.pin }}" }); });
 dag("in_vain", {}, () => { sensor("never", () => false)(); });
 dag("watcher", {}, () => { externalTaskSensor("watch", { externalDagId: "once" }); });
@@ -64,7 +70,7 @@ test("a file that fails is listed, and is named when a DAG is missing", async ()
     { filename: "broken.ts", line: 2, message: expect.stringContaining("no luck") },
   ]);
   await expect(dags.run("nope")).rejects.toThrow(
-    /no DAG "nope". There are: consumer.*broken.ts did not load/s,
+    /no DAG "nope". There are: booked, consumer.*broken.ts did not load/s,
   );
   await expect(loadDags(join(folder, "absent.ts"))).rejects.toThrow("There is no DAG file or folder");
 });
@@ -88,6 +94,17 @@ test.each<[string, any]>([
   ['The answer "n" must be of type number', { ask: { answers: { n: "5" } } }],
 ])("a run that can't be decided says so: %s", async (message, approvals) => {
   await expect(dags.run("sign_once", { approvals })).rejects.toThrow(message);
+});
+
+test("the clock jumps over a rate and a group's delay, and each call starts with the whole rate", async () => {
+  const hoursAhead = async () => {
+    const { results } = await dags.run("rationed");
+    return Object.values(results).map((moment) => Math.round((Number(moment) - Date.now()) / 3_600_000));
+  };
+  expect([await hoursAhead(), await hoursAhead()]).toEqual([
+    [25, 25, 26],
+    [25, 25, 26],
+  ]);
 });
 
 test("only the run that was asked for happens, whatever the schedules, pauses and pools", async () => {
