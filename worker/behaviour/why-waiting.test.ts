@@ -16,6 +16,7 @@ beforeAll(async () => {
       externalTaskSensor("watching", { externalDagId: "capped", externalTaskId: "t" });
       approval("sign_off", { role: "Op" });
       step("done");
+      group("g", () => { step("grouped"); }, { retries: 1, prefixGroupId: false });
       chain(["u1", "u2", "u3", "u4", "u5"].map((id) => step(id, { pool: "absent" })), empty("join"));
     });
     dag("capped", { maxActiveTasks: 1 }, () => { task("t", act).map([0, 1, 2]); });
@@ -70,7 +71,7 @@ test("a mapped task answers for its first waiting item, or for the one that is n
 });
 
 test("each kind of wait has its own answer", async () => {
-  const run = await millrace.trigger("stuck", { retrying: "fail" });
+  const run = await millrace.trigger("stuck", { retrying: "fail", grouped: "fail" });
   await says(run, "absent", "missing_pool: It needs the pool 'absent', which does not exist");
   await says(run, "large", "pool_too_small: It needs 2 of the slots of the pool 'small', which has 1");
   await says(run, "elsewhere", "no_worker: No live worker serves its queue, 'gpu'");
@@ -85,11 +86,11 @@ test("each kind of wait has its own answer", async () => {
     "upstream: It waits for the upstream tasks 'u1' (queued), 'u2' (queued), 'u3' (queued) and 2 more",
   );
 
-  await rows("update millrace_engine.waits set due_at = now() - interval '1 second' where kind = 'retry'");
-  await says(
-    run,
-    "retrying",
-    /^retry/,
-    "no_scheduler: Its time has come, but no scheduler is running to wake it",
-  );
+  await says(run, "grouped", /^group_retry: Its group, 'g', has failed and is tried again at/);
+
+  await rows(`update millrace_engine.waits set due_at = now() - interval '1 second' where kind = 'retry';
+    update millrace_engine.group_tries set due_at = now() - interval '1 second'`);
+  const noScheduler = "no_scheduler: Its time has come, but no scheduler is running to wake it";
+  await says(run, "retrying", /^retry/, noScheduler);
+  await says(run, "grouped", /^group_retry/, noScheduler);
 });

@@ -12,7 +12,10 @@ begin
   end if;
 
   perform request_dags(array(select distinct r.dag_key from runs r where r.run_key = any (run_keys)));
-  delete from holds h using runs r where r.run_key = any (run_keys) and (h.dag_key, h.run_id) = (r.dag_key, r.run_id);
+  -- An exchange deletes a run that overlaps, and must not wait for someone who is releasing a task of it.
+  delete from holds where ctid = any (array(
+    select h.ctid from runs r join holds h using (dag_key, run_id) where r.run_key = any (run_keys) for update of h skip locked
+  ));
   delete from group_tries where run_key = any (run_keys);
   delete from waits where run_key = any (run_keys);
   delete from task_instances where run_key = any (run_keys);

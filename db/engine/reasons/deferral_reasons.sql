@@ -10,7 +10,7 @@ begin
       jsonb_build_object('role', a.role, 'subject', a.subject), a.deadline
     from pending_approval(ti.run_key, ti.task_key, ti.map_index) a;
   if found then
-    return;
+    null;
   elsif wait.kind = 'retry' then
     return next (
       'retry', format('It has failed, and makes try %s at %s', ti.try_number + 1, to_the_second(wait.due_at)),
@@ -29,7 +29,5 @@ begin
   else
     return next ('next_check', format('It is deferred, and goes on or checks again at %s', to_the_second(wait.due_at)), '{}', wait.due_at)::waiting_reason;
   end if;
-  if wait.due_at < current_moment() and not (select h.is_fresh from heartbeats() h where h.role = 'scheduler') then
-    return next ('no_scheduler', 'Its time has come, but no scheduler is running to wake it', '{}', null)::waiting_reason;
-  end if;
+  return query select * from scheduler_reasons(wait.due_at);
 end $$;

@@ -21,6 +21,7 @@ begin
       'group_retry', format('Its group, %L, has failed and is tried again at %s', delayed.group_id, to_the_second(delayed.due_at)),
       jsonb_build_object('group_id', delayed.group_id, 'retry', delayed.retries_made), delayed.due_at
     )::waiting_reason;
+    return query select * from scheduler_reasons(delayed.due_at);
   end if;
 
   if step.verdict = 'none' or step.obstacle = 'required' then

@@ -11,6 +11,7 @@ begin
     return next ('run_skipped', 'Its run is to be skipped', '{}', null)::waiting_reason;
   else
     return next ('planned', format('Its run is planned for %s', to_the_second(planned.run_at)), '{}', planned.run_at)::waiting_reason;
+    return query select * from scheduler_reasons(planned.run_at);
   end if;
   return query select * from pause_reasons(dag_key) union all select * from hold_reasons(hold_for(task_key, run_id));
 end $$;

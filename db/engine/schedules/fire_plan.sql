@@ -48,6 +48,7 @@ begin
   if has_changes then
     look_again_at := least(look_again_at, fire_changes(plan, now_at));
   end if;
+  perform drop_unused_holds(plan);
 
   select count(*) as total, count(*) filter (where n.run_at > now_at) as upcoming,
     (array_agg(n.run_at order by n.logical_date))[1] as first_run_at

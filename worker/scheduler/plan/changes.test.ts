@@ -286,3 +286,18 @@ test("the SQL in the manual runs", async () => {
   ]);
   expect((await bench.upcoming("daily_report")).at(-1)).toBe("2031-06-29T07:00 2031-06-30T07:00");
 });
+
+test("a hold goes with a planned run that is never made, and stays with one that is made or put off", async () => {
+  const bench = await start();
+  for (const day of ["01-02", "01-03", "01-04", "01-05", "01-06"])
+    await bench.inEach("hold_task(dag_id, $1, 'only')", id(day));
+  await bench.skip("01-02");
+  await bench.move("01-03", "01-09");
+  await bench.jumpTo("2025-01-05T12:00Z");
+  const held =
+    "select string_agg(substr(run_id, 20, 2), ' ' order by run_id) from millrace.holds where dag_id = $1";
+  expect([await bench.value(held, ["latest"]), await bench.value(held, ["all"])]).toEqual([
+    "03 05 06",
+    "03 04 05 06",
+  ]);
+});
