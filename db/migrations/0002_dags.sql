@@ -156,6 +156,8 @@ create table tasks (
   end_date timestamptz,
   is_setup boolean not null default false,
   is_teardown boolean not null default false,
+  -- See obstacle_of().
+  may_wait boolean not null generated always as (depends_on_past or wait_for_downstream or is_teardown or retry_groups <> '{}') stored,
   -- False for a teardown without onFailureFailDagrun.
   decides_run boolean not null default true,
   -- Tasks that are mapped together, alone or as a group, share the key of one of them.

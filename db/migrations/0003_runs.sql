@@ -203,7 +203,7 @@ create table waits (
 );
 
 create index on waits (run_key, due_at) where due_at is not null;
-create index on waits (dag_key) where kind = 'past';
+create index waits_on_other_runs on waits (dag_key, kind) where kind = 'past' or watch is not null;
 create index on waits (watched_dag_id, watched_run_id) where watched_run_id is not null;
 create index on waits (watched_dag_id, watched_logical_date) where watched_logical_date is not null;
 

@@ -19,7 +19,7 @@ begin
   for candidate in
     select c.*,
       (select d.is_paused from dags d where d.dag_key = (select r.dag_key from runs r where r.run_key = c.run_key)),
-      (select true from holds h where h.task_key = c.task_key limit 1) as may_be_held
+      (select true from holds h where h.task_key = c.task_key limit 1) is not null as may_be_held
     from (
       select q.*, l.*
       from unnest(lanes) l

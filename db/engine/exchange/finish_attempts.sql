@@ -40,7 +40,10 @@ begin
           then ti.resume end,
         error = r.error
       from released r
-      cross join lateral (select * from tasks t where t.version_key = r.version_key and t.task_key = r.task_key offset 0) t
+      cross join lateral (
+        select t.retries, t.lost_worker_retries, t.retry_groups, t.execution_timeout, t.callbacks, t.outlets from tasks t
+        where t.version_key = r.version_key and t.task_key = r.task_key offset 0
+      ) t
       where not r.is_revoked and ti.ctid = (
         select ctid from task_instances where (run_key, task_key, map_index) = (r.run_key, r.task_key, r.map_index)
       )

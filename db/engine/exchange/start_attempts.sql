@@ -14,12 +14,14 @@ begin
       try_number = ti.try_number + (ti.resume is null)::integer,
       start_date = coalesce(ti.start_date, moment), first_start_date = coalesce(ti.first_start_date, moment)
     from taken q
-    cross join lateral (select * from runs r where r.run_key = q.run_key offset 0) r
+    cross join lateral (
+      select r.version_key, r.dag_id, r.run_id, r.run_type, r.logical_date, r.data_interval_start, r.data_interval_end, r.conf
+      from runs r where r.run_key = q.run_key offset 0
+    ) r
     where ti.ctid = (
       select ctid from task_instances where (run_key, task_key, map_index) = (q.run_key, q.task_key, q.map_index)
     )
-    returning nextval('attempt_tokens') as token, q.*, ti.try_number, ti.start_date, ti.first_start_date, ti.resume,
-      r.version_key, r.run_id, r.run_type, r.logical_date, r.data_interval_start, r.data_interval_end, r.conf, r.dag_key
+    returning nextval('attempt_tokens') as token, q.*, ti.try_number, ti.start_date, ti.first_start_date, ti.resume, r.*
   ), held as (
     insert into attempts (token, run_key, task_key, map_index, try_number, version_key, process_key, turn, rank, lane)
     select token, run_key, task_key, map_index, try_number, version_key, worker_key, turn, rank, lane_with_key(lane, key_hash)
@@ -33,8 +35,7 @@ begin
       case when s.resume is null then 1 else next_log_line(s.run_key, s.task_key, s.map_index, s.try_number) end
         as "firstLine",
       (select row_to_json(brief)::text from (
-        select (select d.dag_id from dags d where d.dag_key = s.dag_key) as "dagId",
-          (select n.task_id from task_names n where n.task_key = s.task_key) as "taskId",
+        select s.dag_id as "dagId", (select n.task_id from task_names n where n.task_key = s.task_key) as "taskId",
           s.run_id as "runId", s.run_type as "runType", s.map_index as "mapIndex", s.try_number as "tryNumber",
           s.logical_date as "logicalDate", s.data_interval_start as "dataIntervalStart",
           s.data_interval_end as "dataIntervalEnd", s.conf, moment as now, s.first_start_date as "firstStartedAt",
@@ -44,7 +45,10 @@ begin
             as inputs
       ) brief) as brief
     from started s
-    cross join lateral (select * from tasks t where t.version_key = s.version_key and t.task_key = s.task_key offset 0) t
+    cross join lateral (
+      select t.needs_fresh_runner, t.pod, t.execution_timeout, t.scope_key, t.input_keys from tasks t
+      where t.version_key = s.version_key and t.task_key = s.task_key offset 0
+    ) t
   ) claim;
   return claims;
 end $$;

@@ -12,7 +12,7 @@ declare
   last_key constant integer := 2147483647;
   -- Parked lanes sort before {0}.
   reached integer[] := coalesce(start, '{0}');
-  head record;
+  head open_lane;
   usage jsonb;
   full_at integer;
 begin
@@ -20,30 +20,31 @@ begin
   is_limited := false;
   passed_some := false;
   loop
-    select m.*, is_served into head
-    from (select q.lane from ready q where q.lane > reached order by q.lane limit 1) q
-    cross join measure_lane(q.lane) m cross join serves(queues, executors, q.lane) is_served;
+    select q.lane into reached from ready q where q.lane > reached order by q.lane limit 1;
     exit when not found;
 
-    full_at := case when not head.is_served then 1 end;
-    if head.is_served and array_remove(head.capacities, null) <> '{}' then
-      usage := coalesce(usage, limit_usage());
-      if head.rated is not null then
-        usage := usage || rate_usage(head.rated);
-      end if;
-      full_at := (lane_room(head.lane, head.capacities, usage)).full_at;
-      is_limited := is_limited or full_at is null;
-      if head.lane[full_at - 2] = any (head.rated) then
-        reopens_at := least(reopens_at, (rate_window(head.lane[full_at - 2])).reopens_at);
+    full_at := 1;
+    if serves(queues, executors, reached) then
+      head := measure_lane(reached);
+      full_at := null;
+      if array_remove(head.capacities, null) <> '{}' then
+        usage := coalesce(usage, limit_usage());
+        if head.rated is not null then
+          usage := usage || rate_usage(head.rated);
+        end if;
+        full_at := (lane_room(reached, head.capacities, usage)).full_at;
+        is_limited := is_limited or full_at is null;
+        if reached[full_at - 2] = any (head.rated) then
+          reopens_at := least(reopens_at, (rate_window(reached[full_at - 2])).reopens_at);
+        end if;
       end if;
     end if;
 
     if full_at is not null then
       passed_some := true;
-      reached := head.lane[:full_at] || last_key;
+      reached := reached[:full_at] || last_key;
     else
-      lanes := array_append(lanes, (head.lane, head.capacities, head.rated)::open_lane);
-      reached := head.lane;
+      lanes := array_append(lanes, head);
       if cardinality(lanes) = 64 then
         resume_at := reached;
         exit;

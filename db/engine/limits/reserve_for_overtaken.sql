@@ -9,7 +9,7 @@ declare
 begin
   foreach head in array heads loop
     continue when head.rank < reserved_rank();
-    select * into measured from measure_lane(lane_with_key(head.lane, head.key_hash));
+    measured := measure_lane(lane_with_key(head.lane, head.key_hash));
     continue when (lane_room(measured.lane, measured.capacities, usage)).full_at is null
       or (lane_room(measured.lane, measured.capacities, limit_usage(head))).full_at is not null;
     -- In its key's own lane, since one that all keys share may be set aside meanwhile.

@@ -6,15 +6,15 @@ declare
   complete bigint[];
   observed bigint[];
   failing bigint[];
-  -- Usually nothing waits on another run, which is cheaper to ask once than for each of many.
-  may_be_observed boolean := cardinality(run_keys) < 3 or anything_observes();
 begin
   with counted as (
     update runs r set unfinished = r.unfinished - x.ended
     from (select k.run_key, count(*) as ended from unnest(run_keys) k (run_key) group by 1) x
     where r.ctid = (select ctid from runs where run_key = x.run_key)
     returning r.run_key, r.unfinished, r.has_failing_group,
-      case when may_be_observed or (select v.depends_on_past from dag_versions v where v.version_key = r.version_key)
+      -- Usually nothing at all waits on another run, which is one probe for the whole batch.
+      case when (select w.dag_key from waits w where w.kind = 'past' or w.watch is not null order by 1 limit 1) is not null
+          or (select v.depends_on_past from dag_versions v where v.version_key = r.version_key)
         then is_observed(r) end as is_observed
   )
   select array_agg(run_key) filter (where unfinished = 0 and not has_failing_group),

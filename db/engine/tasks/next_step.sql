@@ -9,14 +9,10 @@ language sql stable rows 1 as $$
     case
       when v.verdict <> 'queued' then null
       when required_pending > 0 then 'required'
-      when t.retry_groups <> '{}' and (group_in_delay(run_key, t.retry_groups, map_index)).due_at is not null then 'group'
-      else coalesce(
-        case when (select true from holds h where h.task_key = t.task_key limit 1) then (hold_on(run_key, t.task_key)).action::text end,
-        case
-          when t.scope_key is not null and map_index = -1 then 'expansion'
-          when (t.depends_on_past or t.wait_for_downstream) and states & past_met_bit() = 0 then 'past'
-          when t.is_teardown and has_revoked_attempts(run_key) then 'killing'
-        end)
+      -- Most tasks can have no other, and a call costs more than this test.
+      when t.may_wait or (t.scope_key is not null and map_index = -1)
+        or (select true from holds h where h.task_key = t.task_key limit 1)
+      then obstacle_of(run_key, t.version_key, t.task_key, map_index, states)
     end,
     t.is_empty
   from tasks t
