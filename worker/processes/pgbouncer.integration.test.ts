@@ -1,19 +1,16 @@
-import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { serverAccount } from "../../db/client/cluster/account.ts";
-import { findOnPath } from "../../db/client/cluster/conda.js";
 import { createPool } from "../../db/client/connect.ts";
 import { listen } from "../../db/client/listen.ts";
 import { migrate } from "../../db/client/migrator/migrate.ts";
 import { startProxy } from "../../db/test-support/proxy.ts";
-import { tryInstalling } from "../../scripts/system-packages.ts";
 import { eventually, useInstallation } from "../test-support/installation.ts";
-import { startServer } from "../test-support/programs.ts";
+import { pgbouncerProgram, startServer } from "../test-support/programs.ts";
 
 const millrace = useInstallation({ scheduler: false, worker: false });
-const findProgram = () => findOnPath("pgbouncer") ?? ["/usr/sbin/pgbouncer"].find(existsSync);
 
 /** Returns the URL of the test's database by way of a real PgBouncer. */
 async function behindPgBouncer(settings: string) {
@@ -28,14 +25,12 @@ listen_port = ${port}\nunix_socket_dir =\nauth_type = scram-sha-256\nauth_file =
     return [join(folder, "pgbouncer.ini")];
   };
   // Like PostgreSQL, it refuses to run as root.
-  const server = await startServer(findProgram()!, configFor, { ...serverAccount() });
+  const server = await startServer(pgbouncerProgram(), configFor, { ...serverAccount() });
   onTestFinished(() => server.stop().then(() => rmSync(folder, { recursive: true })));
   return Object.assign(url, { port: server.port }).href;
 }
 
 beforeAll(async () => {
-  if (!findProgram()) tryInstalling("PgBouncer", { apt: "pgbouncer", brew: "pgbouncer" });
-  if (!findProgram()) throw new Error("PgBouncer is missing. Install the package pgbouncer.");
   await millrace.define(`dag("retried", {}, () => {
     task("t", () => { if (context().tryNumber === 1) throw new Error("once"); }, { retries: 1, retryDelay: { seconds: 0.1 } })();
   });`);
@@ -46,22 +41,26 @@ test.for([
   "pool_mode = transaction\ndefault_pool_size = 1",
   "pool_mode = transaction\nserver_round_robin = 1\nmin_pool_size = 3",
   "pool_mode = statement",
-])("a worker and a scheduler refuse %j at their start, and say what to set", async (settings) => {
-  const url = await behindPgBouncer(settings);
-  const others = createPool(url, "others");
-  let isBusy = true;
-  const traffic = Array.from({ length: 4 }, async () => {
-    while (isBusy) await others.query("select");
-  });
-  for (let again = 0; again < 3; again++) {
-    await expect(millrace.startWorker({ url })).rejects.toThrow("Set pool_mode = session");
-    await expect(millrace.startScheduler({ url })).rejects.toThrow("Set pool_mode = session");
-    isBusy = false;
-  }
-  await Promise.all(traffic);
-  await others.end();
-  expect(await millrace.rows("select from millrace.workers where state = 'alive'")).toEqual([]);
-});
+])(
+  "a worker, a scheduler and a migration refuse %j at their start, and say what to set",
+  async (settings) => {
+    const url = await behindPgBouncer(settings);
+    const others = createPool(url, "others");
+    let isBusy = true;
+    const traffic = Array.from({ length: 4 }, async () => {
+      while (isBusy) await others.query("select");
+    });
+    for (let again = 0; again < 3; again++) {
+      await expect(millrace.startWorker({ url })).rejects.toThrow("Set pool_mode = session");
+      await expect(millrace.startScheduler({ url })).rejects.toThrow("Set pool_mode = session");
+      await expect(migrate(url)).rejects.toThrow("Set pool_mode = session");
+      isBusy = false;
+    }
+    await Promise.all(traffic);
+    await others.end();
+    expect(await millrace.rows("select from millrace.workers where state = 'alive'")).toEqual([]);
+  },
+);
 
 test("in session mode migration, tasks, timers and notifications work", async () => {
   const url = await behindPgBouncer("pool_mode = session\ndefault_pool_size = 40");

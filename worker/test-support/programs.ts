@@ -27,11 +27,13 @@ function fromDebian(name: string, file: string): string {
 }
 
 export const mariadbProgram = () => fromDebian("mariadb-server", "/usr/sbin/mariadbd");
+export const pgbouncerProgram = () => fromDebian("pgbouncer", "/usr/sbin/pgbouncer");
 export const sshdProgram = () => fromDebian("openssh-server", "/usr/sbin/sshd");
 
 /** Vitest's global set-up, since test files run side by side and apt installs one thing at a time. */
 export function setup(): void {
   mariadbProgram();
+  pgbouncerProgram();
   sshdProgram();
 }
 

@@ -1,6 +1,7 @@
 import { Logger, runMigrations } from "graphile-worker";
 import type pg from "pg";
 import { connect, createPool } from "../connect.ts";
+import { assertOwnSessions } from "../pooler.ts";
 import { applyCode, dropCode } from "./apply-code.ts";
 import { schemaRevision, type SqlFile } from "./sources.ts";
 import { countChanges, pendingChanges, type SchemaChanges, SchemaError } from "./status.ts";
@@ -74,6 +75,8 @@ async function assertSuitableServer(client: pg.ClientBase): Promise<void> {
 
 /** Brings the database up to this build, all or nothing. Any number may run at once. Returns how many files changed. */
 export async function migrate(url: string): Promise<number> {
+  // The lock below belongs to a session.
+  await assertOwnSessions(url);
   const pool = createPool(url, "migrate");
   const db = connect(url, "migrate");
   let client: pg.PoolClient | undefined;
