@@ -41,7 +41,7 @@ export function RequestView({
     <Stack gap="sm">
       {body && <Text style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}>{body}</Text>}
       <Facts facts={facts} />
-      {outcome.some(([, value]) => value) && <Facts facts={outcome} />}
+      {outcome.some(([, value]) => Boolean(value)) && <Facts facts={outcome} />}
       {problem && <Text c="var(--warning)">{problem}</Text>}
       {mayDecide ? (
         <DecisionForm key={approval.tryNumber} approval={approval} onDecided={onDecided} />

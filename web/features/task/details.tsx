@@ -59,7 +59,7 @@ function useLimits(task: Task | null): [string, ReactNode][] {
     [t("atOnceInRun"), task?.maxActiveTisPerDagrun],
     [t("lostWorkerRetries"), task?.lostWorkerRetries],
   ];
-  return limits.filter(([, value]) => value);
+  return limits.filter(([, value]) => Boolean(value));
 }
 
 export function Details({ ids, run, timing, task }: Props): ReactNode {

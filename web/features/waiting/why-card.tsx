@@ -43,6 +43,7 @@ export function WhyOnPointing({ side, children }: { side: Side; children: ReactN
   }
 
   return (
+    // eslint-disable-next-line jsx-a11y-x/no-static-element-interactions -- It only hears the links in it.
     <div onPointerOver={point} onFocus={point} onPointerLeave={() => settle()} onBlur={() => settle()}>
       {children}
       {pointed && <Card key={pointed.path} ids={idsOf(pointed.path)} box={pointed.box} side={side} />}
