@@ -7,6 +7,7 @@ export type { BranchDateTimeOptions, BranchDayOfWeekOptions } from "./operators/
 export { fileSensor, type FileSensorOptions } from "./operators/sensors/file.ts";
 export { dateTimeSensor, timeDeltaSensor, timeSensor, waitSensor } from "./operators/sensors/time.ts";
 export { approval, type ApprovalContext, type ApprovalOptions, type Decision } from "./sdk/approval.ts";
+export { waitAsAsked } from "./sdk/asked-wait.ts";
 export { context, type CallbackContext, type Context, type DagCallbackContext } from "./sdk/context.ts";
 export { dag, type DagTools } from "./sdk/dag.ts";
 export type { DagDefinition } from "./sdk/definition.ts";
@@ -34,6 +35,7 @@ export type {
   TaskOptions,
 } from "./sdk/options.ts";
 export { param, type Param, type ParamSchema } from "./sdk/params.ts";
+export { parseJson, type ParseJsonOptions } from "./sdk/parse-json.ts";
 export { literal, variable, type Code, type Input, type Output, type Reference } from "./sdk/references.ts";
 export { allOf, anyOf, asset, assetsOrTime, dates } from "./sdk/schedule.ts";
 export type {

@@ -1,8 +1,7 @@
 // Requests to one site: with its rate limits, its errors and its pages.
 import { isUtf8 } from "node:buffer";
 import { hash } from "node:crypto";
-import { setTimeout as delay } from "node:timers/promises";
-import { connectionError, context } from "../../index.ts";
+import { connectionError, context, waitAsAsked } from "../../index.ts";
 import { type HttpRequest, isAbsolute, movedTo, prepare, type Prepared } from "./request.ts";
 import { type HttpResponse, send } from "./send.ts";
 import { NO_SITE, type Site, siteOf } from "./site.ts";
@@ -34,8 +33,8 @@ export interface Paging {
 export interface Manners {
   /** Statuses from 400 on that are no error. */
   allowedStatuses?: readonly number[];
-  /** Called before a wait that a server asked for. It may defer in place of it. */
-  beforeWait?: (ms: number, page: number) => void;
+  /** Whether a long wait for the first page may give up the slot. */
+  mayDefer?: boolean;
 }
 
 export interface Client extends Manners {
@@ -87,8 +86,7 @@ async function exchange(client: Client, request: Prepared, page: number): Promis
       if (ms === undefined) throw refusal(response);
       if (refusals === MOST_REFUSALS) throw refusal(response, `, ${refusals + 1} times`);
       if (ms > LONGEST_WAIT_MS) throw refusal(response, `, and asks for a wait of ${ms / 1000} s`);
-      client.beforeWait?.(ms, page);
-      await delay(ms, undefined, { signal: context().signal });
+      await waitAsAsked(ms, { mayDefer: client.mayDefer && page === 1 });
     }
   } catch (error) {
     throw connectionError(client.site.connId, subject, error);

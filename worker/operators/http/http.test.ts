@@ -207,7 +207,7 @@ test("pages are fetched to the end, and a circle fails", () => {
 
 test("Retry-After is honoured, and a long one gives up the slot", () => {
   expect(got).toMatchObject({ short_wait: "at last", long_wait: "at last", busy_sensor: true });
-  expect(logs.long_wait).toContain("Waiting 600 s.");
+  expect(logs.long_wait).toContainEqual(expect.stringMatching(/^Waiting 60[0-5][.\d]* s/));
   expect(logs.busy_sensor).toContain("Waiting 900 s.");
   expect(errors.never).toMatch(
     /"http_default": the server answered 429 Too Many Requests, 6 times. slow down/,

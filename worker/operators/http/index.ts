@@ -1,6 +1,5 @@
 // "millrace/http". See docs/integrations/http.md.
 import {
-  type Context,
   defer,
   defineOperator,
   defineSensor,
@@ -15,8 +14,6 @@ import type { HttpResponse } from "./send.ts";
 
 export type { HttpAccess, HttpRequest, HttpResponse, Paging };
 
-const LONGEST_HELD_WAIT_MS = 10_000;
-const MOST_DEFERRALS = 20;
 const LARGEST_XCOM = 16 * 2 ** 20;
 
 export interface HttpHook {
@@ -57,14 +54,6 @@ export interface HttpOptions extends HttpAccess, HttpRequest, Paging {
   logResponse?: boolean;
 }
 
-/** Only before the first page, since the task starts again from the top. */
-function deferLongWait(ms: number, page: number, { resume }: Context): void {
-  if (page > 1 || ms <= LONGEST_HELD_WAIT_MS) return;
-  const deferrals = Number(resume?.state ?? 0) + 1;
-  if (deferrals > MOST_DEFERRALS) throw new Error(`the server asked for a wait ${deferrals} times in a row.`);
-  defer({ delay: { milliseconds: ms }, state: deferrals });
-}
-
 /** Makes a request, which is a POST unless `method` says otherwise. Its XCom is the body, or with paging a list of them. */
 export const http = defineOperator<HttpOptions, unknown>({
   name: "http",
@@ -81,10 +70,9 @@ export const http = defineOperator<HttpOptions, unknown>({
     if (data != null && typeof data !== "string" && (typeof data !== "object" || Array.isArray(data)))
       throw new Error("data must be text or an object. Give any other body as json.");
   },
-  async execute(options, context) {
+  async execute(options) {
     const { responseCheck, responseFilter = ({ text }: HttpResponse) => text } = options;
-    const client = await clientFor(options, options.endpoint);
-    client.beforeWait = (ms, page) => deferLongWait(ms, page, context);
+    const client = { ...(await clientFor(options, options.endpoint)), mayDefer: true };
     const results: unknown[] = [];
     let size = 0;
     for await (const response of pagesOf(client, { method: "POST", ...options })) {

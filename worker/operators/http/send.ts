@@ -4,7 +4,7 @@ import https from "node:https";
 import type { Readable } from "node:stream";
 import { MIMEType } from "node:util";
 import { createUnzip } from "node:zlib";
-import { context } from "../../index.ts";
+import { context, parseJson } from "../../index.ts";
 import { movedTo, type Prepared } from "./request.ts";
 import type { Site } from "./site.ts";
 
@@ -61,12 +61,6 @@ async function read(reply: IncomingMessage, mostBytes: number): Promise<Buffer> 
   return isPacked ? gather(createUnzip().end(sent), mostBytes) : sent;
 }
 
-function parseExactly(text: string): unknown {
-  return JSON.parse(text, (_key, value: unknown, { source = "" }: { source?: string } = {}) =>
-    typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? source : value,
-  );
-}
-
 function responseOf(reply: IncomingMessage, url: URL, bytes: Buffer): HttpResponse {
   const headers = new Headers();
   for (const [name, values = []] of Object.entries(reply.headersDistinct))
@@ -91,7 +85,7 @@ function responseOf(reply: IncomingMessage, url: URL, bytes: Buffer): HttpRespon
     json() {
       const { text } = this;
       try {
-        return parseExactly(text) as never;
+        return parseJson(text) as never;
       } catch {
         // The parser's own message quotes a part of the text, which could be half of a secret.
         throw new Error(`The response is not JSON. Its type is ${type || "not given"}.`);

@@ -1,4 +1,5 @@
 // Airflow's convention: the container writes JSON to a shared folder, and a sidecar keeps the pod up until it is read.
+import { parseJson } from "../../index.ts";
 import type { KubernetesHook, PodName } from "./hook.ts";
 import type { PodDraft } from "./manifest.ts";
 
@@ -48,12 +49,11 @@ export async function readXcom(hook: KubernetesHook, pod: PodName): Promise<Buff
 export function parseXcom(bytes: Buffer): unknown {
   if (bytes.length > LARGEST_BYTES) throw new Error(`${FILE} is larger than ${LARGEST_BYTES / 2 ** 20} MiB.`);
   const text = new TextDecoder().decode(bytes).trim();
-  const keepExact = (_key: string, value: unknown, { source = "" }: { source?: string } = {}): unknown => {
-    if (typeof value !== "number" || !/^-?\d+$/.test(source) || Number.isSafeInteger(value)) return value;
+  const inexact = (source: string): never => {
     throw new RangeError(`${FILE} holds ${source}, which would lose digits. Write it as text.`);
   };
   try {
-    return text === "" ? undefined : JSON.parse(text, keepExact);
+    return text === "" ? undefined : parseJson(text, { inexact });
   } catch (error) {
     // The parser's message quotes a piece of the file, and a piece of a secret would not be masked.
     throw error instanceof SyntaxError ? new Error(`${FILE} is not JSON.`) : error;

@@ -31,8 +31,8 @@ async function findConnection({ slackConnId, token }: SlackAccess): Promise<Conn
   return connection(slackConnId ?? DEFAULT_CONN_ID);
 }
 
-/** `patience` is how many seconds a call may spend waiting out rate limits. */
-export async function slackHook(access: SlackAccess = {}, patience?: number): Promise<SlackHook> {
+/** With `mayDefer`, a long wait for a rate limit gives up the slot, and the task starts again from the top. */
+export async function slackHook(access: SlackAccess = {}, { mayDefer = false } = {}): Promise<SlackHook> {
   const slack = await importPeer("@slack/web-api", () => import("@slack/web-api"));
   const { connId, password, extra = {} } = (await findConnection(access)) ?? {};
   const token = (access.token ?? password)?.trim();
@@ -62,7 +62,7 @@ export async function slackHook(access: SlackAccess = {}, patience?: number): Pr
         client
           .apiCall(method, args)
           .catch((error) => Promise.reject(explain(error, method))) as Promise<Result>,
-      patience,
+      mayDefer,
     );
   return {
     call,

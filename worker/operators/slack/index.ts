@@ -2,7 +2,6 @@
 import { defineNotifier, defineOperator, type OptionSpec } from "../../index.ts";
 import { slackHook, type SlackAccess } from "./api.ts";
 import { checkMessage, MESSAGE_OPTIONS, type SlackMessage } from "./message.ts";
-import { deferringLongWaits } from "./rate-limit.ts";
 import { reportOn } from "./report.ts";
 import { slackWebhookHook, type SlackWebhookAccess } from "./webhook.ts";
 
@@ -30,8 +29,7 @@ export const slackPost = defineOperator<SlackPostOptions, { channel: string; ts:
   name: "slackPost",
   options: { ...MESSAGE_OPTIONS, ...API_OPTIONS, channel: { kind: "text", required: true } },
   validate: checkMessage,
-  execute: (options) =>
-    deferringLongWaits(async (patience) => (await slackHook(options, patience)).post(options)),
+  execute: async (options) => (await slackHook(options, { mayDefer: true })).post(options),
 });
 
 /** Posts a message to an incoming webhook. */
@@ -39,8 +37,7 @@ export const slackWebhook = defineOperator<SlackWebhookOptions>({
   name: "slackWebhook",
   options: { ...MESSAGE_OPTIONS, ...WEBHOOK_OPTIONS },
   validate: checkMessage,
-  execute: (options) =>
-    deferringLongWaits(async (patience) => (await slackWebhookHook(options, patience)).post(options)),
+  execute: async (options) => (await slackWebhookHook(options, { mayDefer: true })).post(options),
 });
 
 /** A callback for any event of a task or a DAG: green for success, red for failure, with a link to the log. */

@@ -112,7 +112,7 @@ test("a callback with a misspelt option, or nowhere to post, is refused at load"
   expect(() => slackNotifier({ chanel: "x" } as never)).toThrow('no option "chanel"');
 });
 
-test("no value adds a link or a mention, or changes a link's label", () => {
+test("no value adds a link or a mention, or changes a link's label", async () => {
   const write = (template: string, text: string) => {
     const [before = "", after = ""] = template.split("$");
     const pieces = [
@@ -123,7 +123,7 @@ test("no value adds a link or a mention, or changes a link's label", () => {
     return activePartsOf({ text: slackMarkup.write(pieces, ["text"]) });
   };
   const values = fc.string({ unit: fc.constantFrom(..."<>|!@#&a ") });
-  fc.assert(
+  await fc.assert(
     fc.property(values, (value) => {
       expect(write("a $ b", value)).toEqual([]);
       expect(write("<https://a.example/$|log>", value).map((link) => link.split("|").slice(1))).toEqual([

@@ -25,10 +25,10 @@ function addressOf({ connId, password, host, schema }: Connection): string {
   return `${base.replace(/\/+$/, "")}/${secret.replace(/^\/+/, "")}`;
 }
 
-/** `patience` is how many seconds a post may spend waiting out rate limits. */
+/** With `mayDefer`, a long wait for a rate limit gives up the slot, and the task starts again from the top. */
 export async function slackWebhookHook(
   access: SlackWebhookAccess = {},
-  patience?: number,
+  { mayDefer = false } = {},
 ): Promise<SlackWebhookHook> {
   const { slackWebhookConnId = "slack_default", webhookUrl } = access;
   const connection = webhookUrl === undefined ? await context().connection(slackWebhookConnId) : undefined;
@@ -55,7 +55,7 @@ export async function slackWebhookHook(
   return {
     async post(message) {
       const body = JSON.stringify(payloadOf(message));
-      await withinRateLimit(() => send(body), patience).catch((error: unknown) => {
+      await withinRateLimit(() => send(body), mayDefer).catch((error: unknown) => {
         throw error instanceof SlackRateLimit ? error : connectionError(connection?.connId, ACTION, error);
       });
     },

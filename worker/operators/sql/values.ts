@@ -1,22 +1,6 @@
 // From what a database wrote to JavaScript's values. A number that would be changed stays text.
+import { parseJson } from "../../index.ts";
 import type { Cell, Column } from "./drivers/driver.ts";
-
-function digitsOf(number: string): string {
-  return number.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
-}
-
-/** The number if its digits survive, and otherwise the text. */
-function numberOrText(text: string): number | string {
-  const number = Number(text);
-  const isExact = Number.isFinite(number) && digitsOf(String(number)) === digitsOf(text);
-  return isExact && (Number.isSafeInteger(number) || /[.e]/i.test(text)) ? number : text;
-}
-
-function parseJson(text: string): unknown {
-  return JSON.parse(text, (_key, value: unknown, context?: { source: string }) =>
-    typeof value === "number" && context ? numberOrText(context.source) : value,
-  );
-}
 
 export function toValue(cell: Cell, column: Column | undefined): unknown {
   if (typeof cell !== "string") return cell;
@@ -28,7 +12,7 @@ export function toValue(cell: Cell, column: Column | undefined): unknown {
     case "boolean":
       return cell === "t";
     case "json":
-      return parseJson(cell);
+      return parseJson(cell, { hasDecimals: true });
     default:
       return cell;
   }
