@@ -1,4 +1,6 @@
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { rounds } from "../../db/test-support/fuzz.ts";
 import { LogBuffer, logLimits } from "./log-buffer.ts";
 
 function logOf(writes: Iterable<Buffer>) {
@@ -21,6 +23,31 @@ test("the lines are the same however the bytes were split into writes", () => {
     );
     expect(logOf(writes)).toEqual(["日本語", "", "🙂 nul\uFFFD", "last"]);
   }
+});
+
+test("any bytes give the same lines in any writes, and lose nothing but their line ends", async () => {
+  const part = fc.constantFrom("a", "\n", "\r", "\r\n", "\0", "\xf0\x9f", "\x99\x82", -2, -1, 0);
+  await fc.assert(
+    fc.property(fc.array(part, { maxLength: 8 }), (parts) => {
+      // A number stands for a text that is so much longer than a full line.
+      const writes = parts.map((one) =>
+        typeof one === "string" ? Buffer.from(one, "latin1") : Buffer.alloc(logLimits.lineLength + one, "x"),
+      );
+      const whole = Buffer.concat(writes);
+      const lines = logOf(writes);
+      const brief = (text: string) => text.replace(/x+/g, (run) => `x${run.length}`);
+      expect(lines.map(brief)).toEqual(logOf([whole]).map(brief));
+      expect(brief(lines.join(""))).toBe(
+        brief(
+          whole
+            .toString()
+            .replace(/\r?\n|\r$/g, "")
+            .replaceAll("\0", "\uFFFD"),
+        ),
+      );
+    }),
+    rounds(100),
+  );
 });
 
 test("a long line is broken between characters", () => {

@@ -111,7 +111,10 @@ export class LogBuffer {
     const last = lines.pop() ?? "";
     for (const line of lines)
       this.#push(this.#breakUp(line.endsWith("\r") ? line.slice(0, -1) : line, now), now);
-    this.#unfinished = this.#breakUp(last, now);
+    // A CR may yet turn out to be part of the line's end.
+    this.#unfinished = last.endsWith("\r")
+      ? `${this.#breakUp(last.slice(0, -1), now)}\r`
+      : this.#breakUp(last, now);
   }
 
   /** Pushes full-length pieces of a long line, and returns the rest. */

@@ -1,6 +1,8 @@
 import { inspect } from "node:util";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { rounds } from "../../db/test-support/fuzz.ts";
+import { stringLiteral } from "../sdk/templates/sql/literals.ts";
 import { Masker } from "./masker.ts";
 
 function maskerOf(...secrets: string[]) {
@@ -22,10 +24,10 @@ function streamed(masker: Masker, text: string, sizes: number[]) {
 const sizes = fc.array(fc.integer({ min: 1, max: 70 }), { minLength: 1 });
 const base64 = (text: string) => Buffer.from(text).toString("base64");
 
-test("however output is split, exactly what lies in a secret is masked", () => {
+test("however output is split, exactly what lies in a secret is masked", async () => {
   const textOf = (minLength: number, maxLength: number) =>
     fc.string({ unit: fc.constantFrom("a", "b", "é"), minLength, maxLength, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(textOf(4, 7), { minLength: 1, maxLength: 4 }),
       textOf(0, 200),
@@ -42,11 +44,11 @@ test("however output is split, exactly what lies in a secret is masked", () => {
         expect(output.replace(/\*+/g, "*")).toBe(expected.replace(/\*+/g, "*"));
       },
     ),
-    { seed: 8, numRuns: 500 },
+    rounds(500),
   );
 });
 
-test("any secret is masked in any usual spelling, however it is split", () => {
+test("any secret is masked in any usual spelling, however it is split", async () => {
   const secrets = fc
     .string({
       unit: fc.constantFrom(..."aZ09 @/+%&'\"\\$\né日🔑"),
@@ -62,12 +64,15 @@ test("any secret is masked in any usual spelling, however it is split", () => {
     (text: string) => JSON.stringify(text).slice(1, -1),
     (text: string) => inspect(text, { breakLength: Infinity }).slice(1, -1),
     base64,
+    (text: string) => stringLiteral(text, "postgres").replace(/^E?'|'$/g, ""),
+    (text: string) => stringLiteral(text, "mysql").replace(/^[^']*'|'$/g, ""),
+    (text: string) => stringLiteral(text, "bigquery").slice(1, -1),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(secrets, spell, sizes, (secret, spelt, cuts) => {
       expect(streamed(maskerOf(secret), `<${spelt(secret)}>`, cuts)).toBe("<***>");
     }),
-    { seed: 8, numRuns: 300 },
+    rounds(300),
   );
 });
 

@@ -40,6 +40,8 @@ function inQuotes(text: string): string[] {
     text.replace(/[\\$`"]/g, "\\$&"),
     text.replace(/[\\$`]/g, "\\$&"),
     text.replace(/[\\']/g, "\\$&"),
+    text.replace(/[\\']/g, "$&$&"),
+    text.replace(/[\\']/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r"),
     inspect(text, { breakLength: Infinity, maxStringLength: null }).slice(1, -1),
   ];
 }
@@ -72,6 +74,8 @@ export function spellingsOf(given: string): string[] {
     escaped.replaceAll("/", "\\/"),
     ...[...new Set([secret, escaped, inAsciiJson(secret)])].flatMap(inUrls),
     ...inBase64(secret),
+    // As MySQL gets a text with a backslash.
+    Buffer.from(secret).toString("hex"),
   ];
   return [...new Set(spellings)].filter((spelling) => spelling.length >= SHORTEST_SECRET);
 }

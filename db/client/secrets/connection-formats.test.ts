@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { rounds, textOf } from "../../test-support/fuzz.ts";
 import { connectionUri, readConnection } from "./connection-formats.ts";
+import { SecretsError } from "./error.ts";
 
 const { cases } = JSON.parse(readFileSync(new URL("fixtures/connection-uris.json", import.meta.url), "utf8"));
 const parsed = (fields) => ({ ...fields, extra: JSON.parse(fields.extra ?? "{}") });
@@ -14,7 +16,7 @@ test.each<any>(cases)("$uri reads as in Airflow, also once written again", ({ ur
   });
 });
 
-test("any connection comes back from its URI", () => {
+test("any connection comes back from its URI", async () => {
   const text = fc.option(fc.string({ unit: "grapheme", minLength: 1 }));
   const connection = fc.record({
     conn_type: fc.constantFrom("http", "google_cloud_platform"),
@@ -30,11 +32,43 @@ test("any connection comes back from its URI", () => {
         .map((o) => JSON.stringify(o)),
     ),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(connection, (fields) => {
       expect(parsed(readConnection(connectionUri(fields)))).toEqual(parsed(fields));
     }),
-    { seed: 8, numRuns: 500 },
+    rounds(500),
+  );
+});
+
+test("any jumble is refused in our own words, or reads the same once written again", async () => {
+  const jumble = textOf(
+    [
+      ..."aB1:/@?#&=%[]+ .é",
+      "://",
+      "%2F",
+      "%40",
+      "%3A",
+      "%41",
+      "%ff",
+      "http",
+      "::1",
+      "__extra__=",
+      "{}",
+      "1e999",
+    ],
+    9,
+  );
+  await fc.assert(
+    fc.property(jumble, (rest) => {
+      let fields;
+      try {
+        fields = readConnection(`a://${rest}`);
+      } catch (error) {
+        return void expect(error).toBeInstanceOf(SecretsError);
+      }
+      expect(parsed(readConnection(connectionUri(fields)))).toEqual(parsed(fields));
+    }),
+    rounds(1000),
   );
 });
 

@@ -125,9 +125,9 @@ test("an endless line is passed on whole, and is not kept", async () => {
   expect(length).toBe(20_000_000);
 });
 
-test("the last line is the same however the output is cut", () => {
+test("the last line is the same however the output is cut", async () => {
   const pieces = fc.array(fc.string({ unit: fc.constantFrom("a", "é", "\n", " ") }));
-  fc.assert(
+  await fc.assert(
     fc.property(pieces, fc.integer({ min: 1, max: 5 }), (texts, size) => {
       const [whole, lastLine] = [Buffer.from(texts.join("")), trackLastLine()];
       for (let at = 0; at < whole.length; at += size) lastLine.add(whole.subarray(at, at + size));

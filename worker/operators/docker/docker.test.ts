@@ -127,9 +127,9 @@ describe("a value in a command", () => {
     { text: after, isCode: true },
   ];
 
-  test("is exactly its text, however it is quoted", () => {
+  test("is exactly its text, however it is quoted", async () => {
     const value = fc.string({ unit: fc.constantFrom(..."a '\"\\$\n;") });
-    fc.assert(
+    await fc.assert(
       fc.property(value, fc.constantFrom("", "'", '"'), (text, quote) => {
         const command = write(around(`echo ${quote}`, text, `${quote} end`), ["command"], {});
         expect(splitWords(command)).toEqual(["echo", text, "end"]);

@@ -45,7 +45,7 @@ test("a log comes out whole and once, wherever its reads break off", async () =>
   await fc.assert(property, { seed: 6, numRuns: 300 });
 });
 
-test("any ids give a name and labels that Kubernetes takes", () => {
+test("any ids give a name and labels that Kubernetes takes", async () => {
   const property = fc.property(
     fc.string({ unit: fc.constantFrom(..."aZ9-_. 日:"), maxLength: 250, size: "max" }),
     (id) => {
@@ -54,7 +54,7 @@ test("any ids give a name and labels that Kubernetes takes", () => {
       expect(labels.dag_id).toMatch(/^([a-z0-9]([\w.-]{0,61}[a-z0-9])?)?$/i);
     },
   );
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });
 
 test("pods merge by field and by name, but a command or a variable is replaced whole", () => {

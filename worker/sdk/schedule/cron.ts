@@ -39,21 +39,31 @@ export function normalizeCron(text: string): string {
   return expression;
 }
 
-/** Lists the values of a range that cron-parser refuses (22-2, FRI-MON) or takes too far (MON/2 to Sunday). */
-function expandRange(item: string, { first, count, names = [] }: Field): string {
+/**
+ * Lists the values of a range that cron-parser refuses (22-2, FRI-MON, one that overlaps another in a list) or takes
+ * too far (MON/2 to Sunday). Anything else is left for it to read.
+ */
+function expandRange(item: string, { first, count, names = [] }: Field, isInList: boolean): string[] {
   const numbered = item.replace(/[A-Z]{3}/g, (name) =>
     names.includes(name) ? String(names.indexOf(name) + first) : name,
   );
   const last = first + count - 1;
-  const range = numbered.replace(/^(\d+)\//, (whole, from) =>
-    Number(from) <= last ? `${from}-${last}/` : whole,
-  );
-  const [, fromText, toText, step = "1"] = /^(\d+)-(\d+)(?:\/([1-9]\d*))?$/.exec(range) ?? [];
+  const range = numbered
+    .replace(/^\*/, isInList ? `${first}-${last}` : "*")
+    .replace(/^(\d+)\//, (whole, from) => (Number(from) <= last ? `${from}-${last}/` : whole));
+  const [, fromText, toText = fromText, step = "1"] = /^(\d+)(?:-(\d+)(?:\/([1-9]\d*))?)?$/.exec(range) ?? [];
   const [from, to] = [Number(fromText), Number(toText)];
-  if (!(from > to && to >= first && from <= (names === WEEKDAYS ? 7 : last))) return range;
-  return Array.from({ length: count - from + to + 1 }, (_, index) => ((from - first + index) % count) + first)
-    .filter((_, index) => index % Number(step) === 0)
-    .join(",");
+  const isValid = Math.min(from, to) >= first && Math.max(from, to) <= (names === WEEKDAYS ? 7 : last);
+  if (!isValid || (from <= to && !isInList)) return [range];
+  const length = to - from + 1 + (from > to ? count : 0);
+  return Array.from({ length }, (_, index) => String(((from - first + index) % count) + first)).filter(
+    (_, index) => index % Number(step) === 0,
+  );
+}
+
+function expandField(text: string, field: Field): string {
+  const items = text.split(",");
+  return [...new Set(items.flatMap((item) => expandRange(item, field, items.length > 1)))].join(",");
 }
 
 /**
@@ -66,11 +76,8 @@ export function parseCron(expression: string): CronExpression[] {
     throw new Error("it needs five fields: minute, hour, day of month, month and day of week");
   }
   if (/(^|[ ,])H/.test(expression)) throw new Error("H has no fixed value, so write a number in its place");
-  const [minute, hour, day, month, weekday = "", second = "0"] = FIELDS.map((field, index) =>
-    texts[index]
-      ?.split(",")
-      .map((item) => expandRange(item, field))
-      .join(","),
+  const [minute, hour, day, month, weekday = "", second = "0"] = texts.map((text, index) =>
+    expandField(text, FIELDS[index] as Field),
   );
   const weekdays = weekday.replace(/L(\d)/g, "$1L");
   // cron-parser takes one "nth weekday" to an expression.

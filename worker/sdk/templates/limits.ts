@@ -1,6 +1,6 @@
 import { fail } from "./errors.ts";
 
-/** Characters in the output or in any text, and items in any list. */
+/** Characters in a template, in its output or in any text, and items in any list. */
 export const MAX_SIZE = 4_000_000;
 /** Loop passes and expressions evaluated; long operands count for more. */
 export const MAX_STEPS = 2_000_000;

@@ -1,7 +1,9 @@
 import * as fc from "fast-check";
 import { DateTime } from "luxon";
 import { describe, expect, test } from "vitest";
+import { rounds, withSlips } from "../../../db/test-support/fuzz.ts";
 import { checkTemplateSyntax, renderTemplate } from "./render.ts";
+import { templates } from "./test-support/grammar.ts";
 import { readFixture, recordedScope } from "./test-support/scope.ts";
 
 const render = (template, overrides) => renderTemplate(template, recordedScope(overrides), "text");
@@ -61,7 +63,20 @@ describe("errors", () => {
         const result = await render(`{{ ${jumble.join(" ")} }}`).catch((error) => error);
         if (typeof result !== "string") expect([result.line, result.cause]).toEqual([1, undefined]);
       }),
-      { seed: 7, numRuns: 1000 },
+      rounds(1000),
+    );
+  });
+
+  test("any template, with slips or without, renders or fails in our own words", async () => {
+    await fc.assert(
+      fc.asyncProperty(
+        fc.oneof(templates, withSlips(templates, [..."{}%#-+()[]'|.,:~ =*e1"], /\0/)),
+        async (template) => {
+          const result = await render(template).catch((error) => error);
+          if (typeof result !== "string") expect([result.line > 0, result.cause]).toEqual([true, undefined]);
+        },
+      ),
+      rounds(300),
     );
   });
 });
@@ -180,6 +195,11 @@ test.each([
     "{% set n = namespace(a='a' * 999) %}{% for i in range(60) %}{% set n.a = [n.a, n.a] %}{% endfor %}{{ n.a }}",
     "4000000 characters",
   ],
+  ...["n.a == n.b", "n.a | pprint"].map((use) => [
+    `{% set n = namespace(a=1, b=1) %}{% for i in range(60) %}{% set n.a = [n.a, n.a] %}{% set n.b = [n.b, n.b] %}{% endfor %}{{ ${use} }}`,
+    "4000000 characters",
+  ]),
+  ["{{ range(100000) | map('center', 999999) | map('list') | length }}", "4000000 characters"],
   ["{{ 9 ** (9 ** 9) }}", "16384 bits"],
   ["{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "200 deep"],
   [`{{ ${"(".repeat(5000)} }}`, "200 deep"],

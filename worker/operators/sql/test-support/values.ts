@@ -1,6 +1,7 @@
 // Sends awkward values through every position of a template, and has a real server say what arrived.
 import * as fc from "fast-check";
 import { expect } from "vitest";
+import { rounds } from "../../../../db/test-support/fuzz.ts";
 import { renderTemplate } from "../../../sdk/templates/render.ts";
 import { recordedScope } from "../../../sdk/templates/test-support/scope.ts";
 import type { Driver } from "../drivers/driver.ts";
@@ -36,7 +37,7 @@ export interface Position {
   mayRefuse?: boolean;
 }
 
-export async function fuzzPositions(driver: Driver, positions: Position[], numRuns: number) {
+export async function fuzzPositions(driver: Driver, positions: Position[], usualCount: number) {
   let arrived = 0;
   const check = async (items: [Position, string][], isBound: boolean) => {
     // A name can't be empty, and MySQL trims an alias and has no emoji in it.
@@ -61,11 +62,11 @@ export async function fuzzPositions(driver: Driver, positions: Position[], numRu
     arrived++;
   };
   const item = fc.tuple(fc.constantFrom(...positions), awkward);
-  await fc.assert(fc.asyncProperty(fc.array(item, { minLength: 1, maxLength: 3 }), fc.boolean(), check), {
-    seed: 6,
-    numRuns,
-  });
-  expect(arrived).toBeGreaterThan(numRuns / 2);
+  await fc.assert(
+    fc.asyncProperty(fc.array(item, { minLength: 1, maxLength: 3 }), fc.boolean(), check),
+    rounds(usualCount),
+  );
+  expect(arrived).toBeGreaterThan(rounds(usualCount).numRuns / 2);
 }
 
 export const COMMON_POSITIONS: Position[] = [

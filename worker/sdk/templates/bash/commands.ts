@@ -3,7 +3,7 @@ import { MAX_DEPTH } from "../limits.ts";
 import { markCommands } from "./hazards.ts";
 import { openHeredoc, readHeredocBodies } from "./heredocs.ts";
 import { ASSIGNMENT } from "./programs.ts";
-import { type Command, markArithmetic, type Script, take, type Word } from "./script.ts";
+import { type Command, markArithmetic, markEvaluated, type Script, take, type Word } from "./script.ts";
 import { collect, readBracketed, readWord, skipComment } from "./words.ts";
 
 const BLANKS = /(?:[ \t]|\\\n)+/y;
@@ -24,7 +24,9 @@ export function scan(source: string): Script {
     commands: [],
     pending: [],
     heredocs: [],
-    evaluated: new Map(),
+    evaluated: [],
+    defaults: [],
+    scope: { name: "", shifts: 0 },
     readSubstitution() {
       if (++depth > MAX_DEPTH) fail(`the command's substitutions are nested more than ${MAX_DEPTH} deep`);
       const outer = script.pending.splice(0);
@@ -34,6 +36,8 @@ export function scan(source: string): Script {
     },
   };
   readCommands(script, false);
+  for (const slot of script.slots.filter(({ index }) => index >= (script.unsureFrom ?? Infinity)))
+    slot.hazards.push({ place: "what follows a (( that is not arithmetic, unlike ( (", allows: "words" });
   markCommands(script);
   return script;
 }
@@ -50,38 +54,65 @@ function skipGaps(script: Script, inSubstitution: boolean): boolean {
   return passedLine;
 }
 
+/** A subshell or a compound command that is still open. */
+interface Group {
+  opener: string;
+  /** The index of the command that stands for it. */
+  start: number;
+  outerScope: Script["scope"];
+}
+
 function readCommands(script: Script, inSubstitution: boolean): void {
+  const groups: Group[] = [];
   const begin = (): Command => {
-    const fresh = { words: [], inputs: [] };
+    const group = script.commands[groups.at(-1)?.start ?? -1];
+    const fresh = { words: [], inputs: [], group, scope: script.scope.name };
     script.commands.push(fresh);
     return fresh;
   };
   let command = begin();
-  /** The open subshells and compound commands, each with the index of its first command. */
-  const groups: { opener: string; start: number }[] = [];
-  /** A pipe takes the output of every command from this index on. */
+  /** After a group's end, a pipe takes the output of every command from this index on. */
   let groupStart: number | undefined;
+  /** The function whose body is the next group. */
+  let defined: string | undefined;
   const endCommand = (): void => {
+    const [name, count] = command.words;
+    if (name?.text === "shift") script.scope.shifts += Number(count?.text) || 1;
     command = begin();
     groupStart = undefined;
+  };
+  const openGroup = (opener: string): void => {
+    if (command.words.length > 0) endCommand();
+    groups.push({ opener, start: script.commands.lastIndexOf(command), outerScope: script.scope });
+    if (defined !== undefined) script.scope = { name: defined, shifts: 0 };
+    defined = undefined;
+    endCommand();
+  };
+  const closeGroup = (): void => {
+    const group = groups.pop();
+    script.scope = group?.outerScope ?? script.scope;
+    endCommand();
+    groupStart = group?.start;
   };
 
   for (;;) {
     if (skipGaps(script, inSubstitution) && (command.words.length > 0 || groupStart !== undefined))
       endCommand();
     if (script.position >= script.end) return;
-    if (take(script, REDIRECTION) !== undefined) readRedirection(script, command);
+    if (take(script, REDIRECTION) !== undefined)
+      readRedirection(script, script.commands[groupStart ?? -1] ?? command);
     else if (take(script, /(?=\(\()/y) !== undefined) {
-      markArithmetic(script, readBracketed(script, "verbatim"));
+      const sum = readBracketed(script, "verbatim");
+      markArithmetic(script, sum);
+      if (!sum.source.endsWith("))")) script.unsureFrom ??= script.position;
       endCommand();
-    } else if (take(script, /\([ \t]*\)/y)) endCommand();
-    else if (take(script, /\(/y)) {
+    } else if (take(script, /\([ \t]*\)/y)) {
+      defined = command.words[0]?.text ?? defined;
       endCommand();
-      groups.push({ opener: "(", start: script.commands.length - 1 });
-    } else if (take(script, /\)/y)) {
+    } else if (take(script, /\(/y)) openGroup("(");
+    else if (take(script, /\)/y)) {
       if (inSubstitution && !groups.some(({ opener }) => opener === "(")) return;
-      endCommand();
-      groupStart = groups.pop()?.start;
+      closeGroup();
     } else if (take(script, /;;&?|;&/y)) {
       readPatterns(script, inSubstitution);
       endCommand();
@@ -96,11 +127,11 @@ function readCommands(script: Script, inSubstitution: boolean): void {
         command.words.every(({ source }, index) => index < 100 && ASSIGNMENT.test(source)),
       );
       const keyword = command.words.length === 0 ? word.source : "";
-      if (GROUP_STARTS.has(keyword)) groups.push({ opener: keyword, start: script.commands.length - 1 });
-      if (GROUP_ENDS.has(keyword)) groupStart = groups.pop()?.start;
+      if (GROUP_STARTS.has(keyword)) openGroup(keyword);
+      if (GROUP_ENDS.has(keyword)) closeGroup();
       else if (keyword === "[[") readConditional(script, inSubstitution);
       else if (keyword === "case" || keyword === "function") {
-        readHeader(script, keyword, inSubstitution);
+        defined = readHeader(script, keyword, inSubstitution);
         endCommand();
       } else if (!OPENERS.has(keyword)) command.words.push(word);
     }
@@ -110,24 +141,29 @@ function readCommands(script: Script, inSubstitution: boolean): void {
 function readRedirection(script: Script, command: Command): void {
   const operator = take(script, /(?:<<<|<<-?|&>>?|>>|[<>][&|]|<>|[<>])(?:[ \t]|\\\n)*/y) ?? "";
   if (/^<<(?!<)/.test(operator)) return openHeredoc(script, command, operator);
+  const next = script.commands.length;
   const target = readWord(script);
-  if (operator.startsWith("<<<") || /^<\(/.test(target.source)) command.inputs.push(target);
+  if (operator.startsWith("<<<") || target.source.startsWith("<(")) command.inputs.push(target);
+  if (target.source.startsWith(">(")) command.pipedTo ??= script.commands[next];
+  if (operator[1] !== "&") return;
   // Bash expands the word after >& a second time when it is no descriptor.
-  if (operator[1] === "&")
-    for (const slot of target.allSlots) slot.hazards.push({ place: "the target of >&", allows: "words" });
+  const hazard = { place: "the target of >&", allows: "words" } as const;
+  for (const slot of target.allSlots) slot.hazards.push(hazard);
+  markEvaluated(script, target, hazard);
 }
 
-/** Reads a function's name, or the `WORD in PATTERN)` that starts a case. */
-function readHeader(script: Script, keyword: string, inSubstitution: boolean): void {
+/** Reads and returns a function's name, or reads the `WORD in PATTERN)` that starts a case. */
+function readHeader(script: Script, keyword: string, inSubstitution: boolean): string | undefined {
   skipGaps(script, inSubstitution);
-  const { allSlots } = readWord(script);
+  const { allSlots, text } = readWord(script);
   if (keyword === "function") {
     for (const slot of allSlots) slot.hazards.push({ place: "a function's name", allows: "numbers" });
-    return;
+    return text;
   }
   skipGaps(script, inSubstitution);
   take(script, /in/y);
   readPatterns(script, inSubstitution);
+  return undefined;
 }
 
 /** The `)` after a case's patterns closes nothing. */

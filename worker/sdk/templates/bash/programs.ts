@@ -118,6 +118,8 @@ function builtinUse(program: string, args: Word[]): CodeUse | undefined {
   const use = { program, isShell: true, readsInput: false };
   if (["eval", "alias", "watch", "parallel"].includes(program)) return { ...use, words: args };
   if (program === "trap") return { ...use, words: operandsOf(args, /^$/).slice(0, 1) };
+  if (["compgen", "mapfile", "readarray"].includes(program))
+    return { ...use, words: args.filter((_, index) => /^-\w*[CWF]$/.test(args[index - 1]?.text ?? "")) };
   if (program === "source" || program === ".") return shellUse("sh", args.slice(0, 1));
   if (/^[gmn]?awk$/.test(program)) {
     const hasFile = args.some(({ text }) => text === "-f");

@@ -4,8 +4,11 @@ export type Quoting = "bare" | "double" | "single" | "ansi" | "heredoc" | "verba
 /** Why bash would read a value as more than text, however it was quoted. */
 export interface Hazard {
   place: string;
-  /** What may still go in: numbers and dates; also names such as `orders`; also paths such as `/data/x.csv`. */
-  allows: "nothing" | "numbers" | "names" | "words";
+  /**
+   * What may still go in: numbers and dates; also names such as `orders`; also paths such as `/data/x.csv`;
+   * or anything but the option `-v`, whose operand bash evaluates.
+   */
+  allows: "nothing" | "numbers" | "names" | "words" | "operands";
 }
 
 /** The place of one value in a script. */
@@ -25,6 +28,8 @@ export interface Word {
   slots: Map<Slot, number>;
   /** These, and the values in its substitutions. */
   allSlots: Slot[];
+  /** Those that bash expands in it. `f 2` is the second argument of the function f, and `f 2+` also the later ones. */
+  variables: string[];
 }
 
 export interface Command {
@@ -32,6 +37,10 @@ export interface Command {
   /** Heredocs and here-strings. */
   inputs: Word[];
   pipedTo?: Command;
+  /** Stands for the subshell or compound command around it, and has that one's input. */
+  group?: Command;
+  /** The function that it is in, or "". */
+  scope: string;
 }
 
 export interface Heredoc {
@@ -58,7 +67,13 @@ export interface Script {
   /** Those that were read, inner ones first, with the bounds of their bodies. */
   heredocs: (Heredoc & { body: [number, number] })[];
   /** The variables that the script evaluates as code or arithmetic. */
-  evaluated: Map<string, Hazard>;
+  evaluated: [variable: string, Hazard][];
+  /** From `${variable:=word}`. */
+  defaults: [variable: string, Word][];
+  /** The function being read, or "", and how far it has shifted its arguments. */
+  scope: { name: string; shifts: number };
+  /** From here on bash may read the script otherwise. */
+  unsureFrom?: number;
   /** Reads the commands inside `$( )`. */
   readSubstitution(): void;
 }
@@ -66,7 +81,7 @@ export interface Script {
 export const ARITHMETIC: Hazard = { place: "arithmetic or an array subscript", allows: "numbers" };
 
 export function emptyWord(): Word {
-  return { source: "", text: "", slots: new Map(), allSlots: [] };
+  return { source: "", text: "", slots: new Map(), allSlots: [], variables: [] };
 }
 
 /** Moves past a sticky pattern, if it matches here. */
@@ -83,5 +98,11 @@ export function markArithmetic(script: Script, word: Word): void {
   // What a command prints is evaluated, but its own arguments are more often file names than numbers.
   for (const slot of word.allSlots)
     slot.hazards.push(word.slots.has(slot) ? ARITHMETIC : { ...ARITHMETIC, allows: "words" });
-  for (const [name] of word.text.matchAll(/(?<![\w#])[A-Za-z_]\w*/g)) script.evaluated.set(name, ARITHMETIC);
+  for (const [name] of word.text.matchAll(/(?<![\w#])[A-Za-z_]\w*/g))
+    script.evaluated.push([name, ARITHMETIC]);
+  markEvaluated(script, word, ARITHMETIC);
+}
+
+export function markEvaluated(script: Script, { variables }: Word, hazard: Hazard): void {
+  for (const variable of variables) script.evaluated.push([variable, hazard]);
 }

@@ -56,7 +56,7 @@ export function readExpanding(script: Script, word: Word, quoting: Quoting): voi
         (script.source[script.position] === "\\" ? readEscape : readCharacter)(script, inner, "verbatim"),
       ),
     );
-    markShellCode([code], "backticks, unlike in $( )");
+    markShellCode(script, [code], "backticks, unlike in $( )");
     word.text += "$()";
   } else readCharacter(script, word, quoting);
 }
@@ -72,9 +72,14 @@ function readUnquoted(script: Script, word: Word, quoting: Quoting): void {
   } else readExpanding(script, word, quoting);
 }
 
+function inScope({ scope }: Script, name: string): string {
+  if (name === "@" || name === "*") return `${scope.name} ${scope.shifts + 1}+`;
+  return /^[1-9]\d*$/.test(name) ? `${scope.name} ${scope.shifts + Number(name)}` : name;
+}
+
 function readDollar(script: Script, word: Word, quoting: Quoting): void {
   const start = script.position;
-  const variable = take(script, /\$(?:[A-Za-z_]\w*|[$\d#?])/y);
+  const variable = take(script, /\$(?:[A-Za-z_]\w*|[$\d#?@*])/y);
   if (variable) {
     // Braces keep the value from becoming part of the variable's name.
     if (script.source[script.position] === HOLE) {
@@ -82,8 +87,9 @@ function readDollar(script: Script, word: Word, quoting: Quoting): void {
       script.output[script.position - 1] += "}";
     }
     word.text += variable;
+    word.variables.push(inScope(script, variable.slice(1)));
   } else if (take(script, DOLLAR_BEFORE_VALUE)) script.output[start] = literal("$", quoting);
-  else if (take(script, /\$\{/y)) word.text += `\${${readParameter(script)}}`;
+  else if (take(script, /\$\{/y)) word.text += `\${${readParameter(script, word)}}`;
   else if (take(script, /\$(?=\(\(|\[)/y)) {
     markArithmetic(script, readBracketed(script, "verbatim"));
     word.text += "0";
@@ -94,18 +100,23 @@ function readDollar(script: Script, word: Word, quoting: Quoting): void {
 }
 
 /** Reads the inside of `${ }`, and returns the parameter's name. */
-function readParameter(script: Script): string {
-  const name = take(script, /[#!]?\w*/y) ?? "";
+function readParameter(script: Script, outer: Word): string {
+  const name = take(script, /[#!]?(?:\w+|[@*])?/y) ?? "";
   if (script.source[script.position] === "[") markArithmetic(script, readBracketed(script, "verbatim"));
-  const takesText = take(script, /:?[-=+?]|[#%/^,]/y) !== undefined;
+  const operator = take(script, /:?[-=+?]|[#%/^,]/y);
   const operand = collect(script, (word) =>
     readUntil(script, "}", () => readUnquoted(script, word, "verbatim")),
   );
   if (operand.source.startsWith(":")) markArithmetic(script, operand);
   for (const slot of operand.allSlots)
-    slot.hazards.push({ place: "a ${...} expansion", allows: takesText ? "words" : "numbers" });
+    slot.hazards.push({ place: "a ${...} expansion", allows: operator ? "words" : "numbers" });
+  const variable = inScope(script, name.replace(/^!/, ""));
   if (name.startsWith("!"))
-    script.evaluated.set(name.slice(1), { place: "a variable's name", allows: "words" });
+    script.evaluated.push([variable, { place: "a variable's name", allows: "words" }]);
+  if (operand.source.startsWith("@P"))
+    script.evaluated.push([variable, { place: "a prompt", allows: "words" }]);
+  if (operator?.endsWith("=")) script.defaults.push([variable, operand]);
+  outer.variables.push(variable, ...operand.variables);
   return name;
 }
 
@@ -135,7 +146,9 @@ function readArray(script: Script, word: Word): void {
   readUntil(script, ")", () => {
     if (take(script, /[ \t\n;&|<>(]|\\\n/y) || skipComment(script)) return;
     if (script.source[script.position] === "[") markArithmetic(script, readBracketed(script, "bare"));
-    for (const slot of readWord(script).slots.keys()) word.slots.set(slot, word.text.length);
+    const item = readWord(script);
+    for (const slot of item.slots.keys()) word.slots.set(slot, word.text.length);
+    word.variables.push(...item.variables);
   });
 }
 
@@ -150,6 +163,8 @@ export function readWord(script: Script, mayAssign = false): Word {
     }
     while (script.position < script.end) {
       if (take(script, /[<>]\(/y)) {
+        // After `<((` bash looks for the end by brackets and quotes alone, even those in comments and heredocs.
+        if (take(script, /(?=(?:\\\n)*\()/y) !== undefined) script.output[script.position - 1] += " ";
         script.readSubstitution();
         word.text += "<()";
       } else if (take(script, /=\(/y)) {

@@ -30,6 +30,7 @@ const POSITIONS = [
   ["if [[ {{ v }} == {{ v }} && ( a < b ) ]]; then printf '<%s>' {{ w }}; fi", "<W>"],
   ["[[ a#{{ v }} =~ ^(b|a)#{{ v }}$|(#{{ w }}) ]] && printf '<%s>' {{ w }}", "<W>"],
   ["printf '<%s>' a # it's {{ v }}\nprintf '<%s>' {{ w }}", "<a><W>"],
+  ["cat <((printf a) # it's\n); printf '<%s>' {{ v }} # '\n", "a<V>"],
   ["cat <<< {{ v }}; cat <(printf '<%s>' {{ w }})", "V\n<W>"],
   ['bash -c \'printf "<%s>" "$1"\' _ {{ v }}', "<V>"],
   [
@@ -54,7 +55,7 @@ const NESTINGS = [
 const TOKENS = [
   "'", '"', "\\", "$", "`", "\n", "\t", "\r", " ", ";", "&", "|", "(", ")", "{", "}", "[", "]", "<", ">", "#", "*", "?", "~",
   "!", "=", ",", "..", "-", "%", "1", "a", "OF", "EOF", "A", "\nEOF\n", "\nEOF)", "\\\n", "END_1_", "esac", "世", "😀", "{{ ds }}",
-  "$(touch x)", "`touch x`", '"; touch x; echo "', "'; touch x; '", "\ntouch x\n", "a[$(touch x)]", "$HOME", "' or 1=1 --", "\x01", "\x7f",
+  "$(canary)", "`canary`", '"; canary; echo "', "'; canary; '", "\ncanary\n", "a[$(canary)]", "$HOME", "' or 1=1 --", "\x01", "\x7f",
 ];
 
 describe("values in a bash command", () => {
@@ -73,12 +74,12 @@ describe("values in a bash command", () => {
         return { script: await render(nest(template), v, w), expected };
       }),
     );
-    const { outputs, files } = runScripts(cases.map(({ script }) => script));
+    const { outputs, ranCanary } = runScripts(cases.map(({ script }) => script));
     const wrong = cases
       .map((one, index) => ({ ...one, actual: outputs[index] }))
       .filter((one) => one.actual !== one.expected);
     expect(wrong.slice(0, 5)).toEqual([]);
-    expect(files).toEqual([]);
+    expect(ranCanary).toEqual([]);
   }, 60_000);
 
   // prettier-ignore
@@ -93,13 +94,13 @@ describe("values in a bash command", () => {
     "find . -exec sh -c 'echo {{ v }}' \\;", "ssh -p 22 host echo {{ v }}", "su app -c 'echo {{ v }}'", "echo {{ v }} | cat | bash",
     "{ echo {{ v }}; } | sh", "(echo {{ v }}) |\n sh", "bash <<'EOF'\necho {{ v }}\nEOF", "cat <<EOF | sh\necho {{ v }}\nEOF",
     "bash <<< {{ v }}", "source <(echo {{ v }})", "python3 -c 'print({{ v }})'", "psql -d db -c \"select '{{ v }}'\"",
-    "awk '{ print {{ v }} }'", "echo >& {{ v }}", "n={{ v }}; echo $((n + 1))", 'c="echo {{ v }}"; eval "$c"', "cat <<EOF\n{{ v }}\n EOF",
+    "awk '{ print {{ v }} }'", "echo >& {{ v }}", "((echo a) # it's\n) # ')\necho {{ v }}", "n={{ v }}; echo $((n + 1))", 'c="echo {{ v }}"; eval "$c"', "cat <<EOF\n{{ v }}\n EOF",
   ];
 
   test.each(UNSAFE)("%j takes a number or a date, and refuses other text", async (template) => {
     expect(await render(template, 42)).toBe(template.replace("{{ v }}", "42"));
     expect(await render(template, "2021-02-27")).toBe(template.replace("{{ v }}", "2021-02-27"));
-    await expect(render(template, "a[$(touch x)]")).rejects.toThrow(/^Template line \d: .*env: .*\| raw/);
+    await expect(render(template, "a[$(canary)]")).rejects.toThrow(/^Template line \d: .*env: .*\| raw/);
   });
 
   test("a simple word can be an argument of nested code, but never picks the command", async () => {
@@ -131,6 +132,11 @@ describe("values in a bash command", () => {
     "psql -v a={{ v }} -f job.sql",
     "node -e 'f(process.argv[1])' {{ v }}",
     "cat > {{ v }}",
+    'f={{ v }}; n=$(wc -l < "$f"); echo $((n + 1)); [ $f = a ]',
+    'retry() { local n=$1; shift; until "$@"; do ((n--)); done; }; retry 3 curl {{ v }}',
+    'twice() { echo $(($1 * 2)); }; say() { echo "$1"; }; say {{ v }}',
+    "grep -c {{ v }} log | while read n; do echo $((n)); done",
+    `WHO={{ v }} sh -c 'echo "$WHO"'`,
   ])("%j is an ordinary argument", async (template) => {
     expect(await render(template, "a b")).toBe(template.replaceAll("{{ v }}", "'a b'"));
   });
@@ -148,7 +154,7 @@ describe("values in a bash command", () => {
   test("the author's text stays code through macros, blocks and tidying filters", async () => {
     const macro = '{% macro say(a) %} printf "<%s>" "{{ a }}"; {% endmacro %}';
     const template = `${macro}{% set twice %}{{ say(v) ~ say(v) | trim }}{% endset %}{% filter indent %}{{ twice.strip() }}{% endfilter %}`;
-    expect(await printed(template, '"; touch x; "')).toBe('<"; touch x; "><"; touch x; ">');
+    expect(await printed(template, '"; canary; "')).toBe('<"; canary; "><"; canary; ">');
   });
 
   test("only raw makes a value into code", async () => {

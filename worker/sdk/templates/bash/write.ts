@@ -14,6 +14,7 @@ const BASH_MARKERS = new RegExp(`[${String.fromCharCode(0x01, 0x7f)}]`, "g");
 
 function tolerates({ allows }: Hazard, text: string): boolean {
   if (allows === "nothing") return false;
+  if (allows === "operands") return !/(^|\s)-v|^v.*\[/s.test(text);
   return (
     NUMBER_OR_DATE.test(text) ||
     (allows === "names" ? NAME.test(text) : allows === "words" && WORD.test(text))
@@ -33,7 +34,9 @@ function quote(text: string, slot: Slot, source: string): string {
     case "bare": {
       // Digits just before a redirection would name a file descriptor.
       const standsOut =
-        slot.needsQuotes ?? (slot.hazards.length === 0 && /[<>]/.test(source.charAt(slot.index + 1)));
+        slot.needsQuotes ??
+        (slot.hazards.every(({ allows }) => allows === "operands") &&
+          /[<>]/.test(source.charAt(slot.index + 1)));
       return NEEDS_NO_QUOTES.test(text) && !standsOut ? text : `'${insideSingleQuotes(text)}'`;
     }
     case "single":

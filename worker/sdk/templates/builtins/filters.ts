@@ -1,4 +1,5 @@
 import { fail } from "../errors.ts";
+import { checkSize } from "../limits.ts";
 import { attributeOf, getPath, missing, suggestion } from "../python/access.ts";
 import { withSortedKeys } from "../python/comparison.ts";
 import { type Method, method } from "../python/functions.ts";
@@ -48,7 +49,12 @@ export function createLibrary(extraFilters: Table): Library {
     // A filter's name may come from data, and data must not be able to ask for `raw`.
     if (asText(name) === "raw") fail("raw can't be used through map; apply it where the value is printed");
     const mapped: Value[] = [];
-    for (const item of asItems(value)) mapped.push(await filter(item, args, keywords));
+    let size = 0;
+    for (const item of asItems(value)) {
+      const result = await filter(item, args, keywords);
+      size = checkSize(size + (typeof result === "string" || Array.isArray(result) ? result.length : 1));
+      mapped.push(result);
+    }
     return mapped;
   };
 

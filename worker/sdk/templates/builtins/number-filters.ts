@@ -42,9 +42,22 @@ function round(value: Value, precision: Given, how: Given): Value {
   if (direction === "ceil" || direction === "floor")
     return Math[direction](number * 10 ** digits) / 10 ** digits + 0;
   if (direction !== "common") fail("round's method must be 'common', 'ceil' or 'floor'");
-  if (digits >= 0) return typeof value === "number" ? Number(toFixed(number, digits)) : value;
-  const rounded = Number(toFixed(number / 10 ** -digits, 0)) * 10 ** -digits;
-  return typeof value === "number" ? rounded : BigInt(rounded);
+  if (typeof value !== "number") return roundInteger(BigInt(value as bigint), digits);
+  if (!Number.isFinite(number) || digits > 100) return number;
+  const size = Math.abs(number);
+  // A fraction only breaks a tie.
+  const tenths = BigInt(Math.trunc(size)) * 10n + BigInt(!Number.isInteger(size));
+  const rounded = Number(digits >= 0 ? toFixed(size, digits) : roundInteger(tenths, digits - 1) / 10n);
+  return number < 0 || Object.is(number, -0) ? -rounded : rounded;
+}
+
+/** A tie goes to the even digit. */
+function roundInteger(value: bigint, digits: number): bigint {
+  if (digits >= 0) return value;
+  if (value < 0n) return -roundInteger(-value, digits);
+  const unit = operate("**", 10n, BigInt(-digits)) as bigint;
+  const [units, twiceRest] = [value / unit, (value % unit) * 2n];
+  return (units + BigInt(twiceRest > unit || (twiceRest === unit && units % 2n === 1n))) * unit;
 }
 
 function fileSize(value: Value, binary: Given): string {
@@ -63,7 +76,15 @@ export const NUMBER_FILTERS: Record<string, Method<Value>> = {
     (value, fallback = 0n, base) => toInteger(value, asInteger(base ?? 10n)) ?? fallback,
   ),
   float: method("default", (value, fallback = 0) => toFloat(value) ?? fallback),
-  abs: method("", (value) => (order(value, operate("*", value, 0n)) < 0 ? operate("*", value, -1n) : value)),
+  abs: method("", (value) =>
+    typeof value === "number"
+      ? Math.abs(value)
+      : order(value, operate("*", value, 0n)) < 0
+        ? operate("*", value, -1n)
+        : typeof value === "boolean"
+          ? BigInt(value)
+          : value,
+  ),
   round: method("precision method", round),
   filesizeformat: method("binary", fileSize),
 };

@@ -4,7 +4,7 @@ import { formatPercent } from "../python/formatting.ts";
 import { type Given, type Method, method } from "../python/functions.ts";
 import { asIndent, dumpJson, escapeUnicode } from "../python/json.ts";
 import { show } from "../python/printing.ts";
-import { capitalize, center, replace, splitLines, strip } from "../python/text-methods.ts";
+import { capitalize, center, replace, splitLines, strip, wordsOf } from "../python/text-methods.ts";
 import {
   asDict,
   asInteger,
@@ -125,10 +125,9 @@ export const TEXT_FILTERS: Record<string, Method<Value>> = {
   e: escape,
   forceescape: escape,
   striptags: onText("", (text) => {
-    const bare = text
-      .replace(/<!--.*?-->|<[^<>]*>/gs, "")
-      .replace(/\s+/g, " ")
-      .trim();
+    const bare = wordsOf(
+      text.replace(/<!--.*?(-->|$)|<[^<>]*>/gs, (tag, end) => (end === "" ? tag : "")),
+    ).join(" ");
     return bare.replace(
       /&#?\w+;/g,
       (entity) =>

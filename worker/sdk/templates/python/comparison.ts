@@ -1,4 +1,5 @@
 import { fail } from "../errors.ts";
+import { checkSize } from "../limits.ts";
 import {
   asItems,
   asText,
@@ -12,7 +13,9 @@ import {
   type Value,
 } from "./values.ts";
 
-export function equals(first: Value | undefined, second: Value | undefined): boolean {
+/** `seen` counts the items, since a few lists that hold each other twice over stand for any number of them. */
+export function equals(first: Value | undefined, second: Value | undefined, seen = { items: 0 }): boolean {
+  checkSize(seen.items++);
   const [left, right] = [resolve(first), resolve(second)];
   if (left === right) return true;
   if (isNumeric(left) && isNumeric(right)) return left <= right && left >= right;
@@ -20,13 +23,15 @@ export function equals(first: Value | undefined, second: Value | undefined): boo
     return (
       isTuple(left) === isTuple(right) &&
       left.length === right.length &&
-      left.every((item, index) => equals(item, right[index]))
+      left.every((item, index) => equals(item, right[index], seen))
     );
   }
   if (left instanceof Map && right instanceof Map) {
     return (
       left.size === right.size &&
-      [...left].every(([key, item]) => contains(right, key) && equals(item, right.get(keyIn(right, key))))
+      [...left].every(
+        ([key, item]) => contains(right, key) && equals(item, right.get(keyIn(right, key)), seen),
+      )
     );
   }
   return left instanceof PyObject && left.compare?.(right) === 0;
@@ -46,11 +51,15 @@ export function order(first: Value | undefined, second: Value | undefined): numb
   return result ?? fail(`can't compare ${typeName(left)} with ${typeName(right)}`);
 }
 
-/** The key under which a dict holds this one: tuples and dates are equal without being identical. */
+/** The key under which a dict holds this one: 1 and 1.0, tuples and dates are equal without being identical. */
 export function keyIn(dict: Dict, given: Value | undefined): Value {
   const key = resolve(given);
-  if (typeof key === "number" && dict.has(key)) return key;
-  if (typeof key !== "object" && typeof key !== "number") return key;
+  if (dict.has(key) || typeof key === "string" || key === null) return key;
+  if (isNumeric(key)) {
+    const number = Number(key);
+    const spellings = Number.isInteger(number) ? [number, BigInt(number), number !== 0] : [];
+    return spellings.find((held) => dict.has(held) && equals(held, key)) ?? key;
+  }
   return [...dict.keys()].find((held) => equals(held, key)) ?? key;
 }
 
@@ -61,14 +70,13 @@ export function dictOf(pairs: Iterable<Value[]>, dict: Dict = new Map()): Dict {
   return dict;
 }
 
-export function withSortedKeys(given: Value | undefined): Value {
+export function withSortedKeys(given: Value | undefined, seen = { items: 0 }): Value {
+  checkSize(seen.items++);
+  const sorted = (item: Value): Value => withSortedKeys(item, seen);
   const value = resolve(given);
-  if (Array.isArray(value))
-    return isTuple(value) ? tuple(value.map(withSortedKeys)) : value.map(withSortedKeys);
+  if (Array.isArray(value)) return isTuple(value) ? tuple(value.map(sorted)) : value.map(sorted);
   if (!(value instanceof Map)) return value;
-  return new Map(
-    [...value].sort(([a], [b]) => order(a, b)).map(([key, item]) => [key, withSortedKeys(item)]),
-  );
+  return new Map([...value].sort(([a], [b]) => order(a, b)).map(([key, item]) => [key, sorted(item)]));
 }
 
 function contains(given: Value | undefined, item: Value | undefined): boolean {

@@ -17,25 +17,40 @@ const SPEC = /^(?:(.)?([<>=^]))?([-+ ])?(#)?(0)?(\d+)?([,_])?(?:\.(\d+))?([bcdeE
 const PERCENT = /%(?:\(([^)]*)\))?([-+ #0]*)(\d+)?(?:\.(\d+))?(.?)/gs;
 const RADIXES: Record<string, number> = { b: 2, o: 8, d: 10, n: 10, x: 16 };
 
-/** Decimal text, with an exact tie going to the even digit as in Python. */
-export function toFixed(value: number, digits: number): string {
-  if (Math.abs(value) >= 1e21) return `${BigInt(value)}${digits > 0 ? "." : ""}${"0".repeat(digits)}`;
-  const exact = value.toFixed(100);
+/** JavaScript rounds an exact tie up, and Python to the even digit. Undefined where the two agree. */
+function keptAtTie(exact: string, digits: number): string | undefined {
   const cut = exact.indexOf(".") + 1 + digits;
   const kept = exact.slice(0, cut).replace(/\.$/, "");
-  return /^50*$/.test(exact.slice(cut)) && /[02468]$/.test(kept) ? kept : value.toFixed(digits);
+  return /^50*$/.test(exact.slice(cut)) && /[02468]$/.test(kept) ? kept : undefined;
 }
 
-function floatDigits(value: number, type: string, precision: number | undefined): string {
+export function toFixed(value: number, digits: number): string {
+  if (Math.abs(value) >= 1e21) return `${BigInt(value)}${digits > 0 ? "." : ""}${"0".repeat(digits)}`;
+  return keptAtTie(value.toFixed(100), digits) ?? value.toFixed(digits);
+}
+
+function toExponential(value: number, digits: number): string {
+  const [mantissa = "", exponent] = value.toExponential(100).split("e");
+  const kept = keptAtTie(mantissa, digits);
+  return kept === undefined ? value.toExponential(digits) : `${kept}e${exponent}`;
+}
+
+function floatDigits(
+  value: number,
+  type: string,
+  precision: number | undefined,
+  keepsZeros: boolean,
+): string {
   if (!Number.isFinite(value) || (type === "" && precision === undefined)) return repr(value);
   if (type === "f") return toFixed(value, precision ?? 6);
   if (type === "%") return `${toFixed(value * 100, precision ?? 6)}%`;
-  if (type === "e") return widenExponent(value.toExponential(precision ?? 6));
+  if (type === "e") return widenExponent(toExponential(value, precision ?? 6));
   const significant = Math.max(1, precision ?? 6);
-  const scientific = value.toExponential(significant - 1);
+  const scientific = toExponential(value, significant - 1);
   const exponent = Number(scientific.split("e")[1]);
   const isShort = exponent >= -4 && exponent < significant - Number(type === "");
   const text = isShort ? toFixed(value, significant - 1 - exponent) : widenExponent(scientific);
+  if (keepsZeros) return text;
   const trimmed = text.replace(/(\.\d*?)0*(?=e|$)/, "$1").replace(/\.(?=e|$)/, "");
   return type === "" && /^\d+$/.test(trimmed) ? `${trimmed}.0` : trimmed;
 }
@@ -44,6 +59,13 @@ export function pad(text: string, width: number, align: string, fill = " "): str
   const missing = Math.max(0, checkSize(width) - [...text].length);
   const before = align === "<" ? 0 : align === "^" ? Math.floor(missing / 2) : missing;
   return fill.repeat(before) + text + fill.repeat(missing - before);
+}
+
+/** The zeros that fill it to `width` are grouped too. */
+function grouped(digits: string, size: number, separator: string, width: number): string {
+  const filled = digits.padStart(width - Math.floor((width - 1) / (size + 1)), "0");
+  const head = filled.length % size || size;
+  return filled.slice(0, head) + filled.slice(head).replace(new RegExp(`.{${size}}`, "g"), `${separator}$&`);
 }
 
 /** Python's `format(value, spec)`. */
@@ -66,15 +88,21 @@ export function formatValue(given: Value, spec: string): string {
   if (radix && typeof value === "number") refuse();
   let body = radix
     ? BigInt(value).toString(radix).replace("-", "")
-    : floatDigits(Math.abs(Number(value)), type, precision);
-  if (grouping)
-    body = body.replace(/^\d+/, (whole) => BigInt(whole).toLocaleString("en-US").replaceAll(",", grouping));
+    : floatDigits(Math.abs(Number(value)), type, precision, alternate !== undefined);
+  if (alternate && !radix) body = body.replace(/^\d+(?![\d.])/, "$&.");
   if (type !== letter) body = body.toUpperCase();
   const isNegative = Number(value) < 0 || Object.is(value, -0);
   const prefix =
     (isNegative ? "-" : (sign ?? "").replace("-", "")) +
     (alternate && radix && radix !== 10 ? `0${letter}` : "");
   const side = align ?? (zero ? "=" : ">");
+  if (grouping) {
+    const least = side === "=" && fill === "0" ? checkSize(Number(width)) - prefix.length : 0;
+    const size = radix && radix !== 10 ? 4 : 3;
+    body = body.replace(size === 4 ? /^\w+/ : /^\d+/, (whole) =>
+      grouped(whole, size, grouping, least - body.length + whole.length),
+    );
+  }
   return side === "="
     ? prefix + pad(body, Number(width) - prefix.length, ">", fill)
     : pad(prefix + body, Number(width), side, fill);
@@ -100,7 +128,8 @@ function convertPercent(
   const integer = typeof value === "bigint" ? value : BigInt(Math.trunc(asNumber(value)));
   const letter = type.replace(/[iu]/, "d");
   if (precision === undefined) return formatValue(integer, layout + letter);
-  const least = Number(precision) + Number(integer < 0n || sign !== "");
+  const least =
+    Number(precision) + Number(integer < 0n || sign !== "") + (flags.includes("#") && letter !== "d" ? 2 : 0);
   return pad(formatValue(integer, `${options}0${least}${letter}`), Number(width), align);
 }
 

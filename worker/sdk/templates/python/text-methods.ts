@@ -4,9 +4,20 @@ import { pad } from "./formatting.ts";
 import { type Given, type Method, method } from "./functions.ts";
 import { asInteger, asItems, asText, isTrue, tuple } from "./values.ts";
 
+/** Python's line ends and white space, for character classes. JavaScript's \s is not quite the same. */
+const LINE_ENDS = String.raw`\n-\r\x1c-\x1e\x85\u2028\u2029`;
+const SPACES = String.raw`${LINE_ENDS}\t\x1f\p{Zs}`;
+const ONLY_SPACES = new RegExp(`^[${SPACES}]+$`, "u");
+const WORD = new RegExp(`[^${SPACES}]+`, "gu");
+const LINE = new RegExp(String.raw`([^${LINE_ENDS}]*)(?:\r\n|[${LINE_ENDS}]|$)`, "g");
+
+export function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
 export function strip(text: string, characters: Given, sides: "start" | "end" | "both"): string {
-  const unwanted = characters === undefined || characters === null ? undefined : asText(characters);
-  const isKept = (character: string): boolean => !(unwanted?.includes(character) ?? /\s/.test(character));
+  const unwanted = characters === undefined || characters === null ? undefined : new Set(asText(characters));
+  const isKept = (character: string): boolean => !(unwanted?.has(character) ?? ONLY_SPACES.test(character));
   const all = [...text];
   if (!all.some(isKept)) return "";
   return all
@@ -36,8 +47,9 @@ export function center(text: string, width: number, fill = " "): string {
 }
 
 export function splitLines(text: string, keepEnds = false): string[] {
-  const lines = text.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? [];
-  return keepEnds ? lines : lines.map((line) => line.replace(/[\r\n]+$/, ""));
+  return [...text.matchAll(LINE)]
+    .filter(([whole]) => whole !== "")
+    .map(([whole, line = ""]) => (keepEnds ? whole : line));
 }
 
 export function reverseText(text: string): string {
@@ -48,7 +60,7 @@ function split(text: string, separator: Given, maxsplit: Given): string[] {
   const given = asInteger(maxsplit ?? -1n);
   const limit = given < 0 ? Infinity : given;
   if (separator === undefined || separator === null) {
-    const words = [...text.matchAll(/\S+/g)];
+    const words = [...text.matchAll(WORD)];
     const rest = words[limit];
     return [...words.slice(0, limit).map(([word]) => word), ...(rest ? [text.slice(rest.index)] : [])];
   }
@@ -61,24 +73,32 @@ function within(text: string, start: Given, end: Given): string {
   return [...text].slice(asInteger(start ?? 0n), asInteger(end ?? BigInt(text.length))).join("");
 }
 
+/** Whether a search starts past its end, where not even the empty text is found. */
+function isPastEnd(text: string, start: Given, end: Given): boolean {
+  const length = [...text].length;
+  const from = asInteger(start ?? 0n);
+  return (from < 0 ? length + from : from) > [...within(text, 0n, end)].length;
+}
+
 function finder(search: "indexOf" | "lastIndexOf", mustExist: boolean): Method<string> {
   return method("sub start end", (text, sub, start, end) => {
     const part = within(text, start, end);
-    const index = part[search](asText(sub));
+    const index = isPastEnd(text, start, end) ? -1 : part[search](asText(sub));
     if (index < 0) return mustExist ? fail("substring not found") : -1n;
     return BigInt([...(within(text, 0n, start ?? 0n) + part.slice(0, index))].length);
   });
 }
 
 function edgeTest(test: "startsWith" | "endsWith"): Method<string> {
-  return method("affix start end", (text, affix, start, end) =>
-    (Array.isArray(affix) ? affix : [affix]).some((one) => within(text, start, end)[test](asText(one))),
-  );
+  return method("affix start end", (text, affix, start, end) => {
+    const part = within(text, start, end);
+    return !isPastEnd(text, start, end) && [affix].flat().some((one) => part[test](asText(one)));
+  });
 }
 
 function partitioner(search: "indexOf" | "lastIndexOf"): Method<string> {
   return method("sep", (text, sep) => {
-    const mark = asText(sep);
+    const mark = asText(sep) || fail("can't split on an empty separator");
     const index = text[search](mark);
     if (index < 0) return tuple(search === "indexOf" ? [text, "", ""] : ["", "", text]);
     return tuple([text.slice(0, index), mark, text.slice(index + mark.length)]);
@@ -132,6 +152,7 @@ export const TEXT_METHODS: Record<string, Method<string>> = {
   rindex: finder("lastIndexOf", true),
   count: method("sub start end", (text, sub, start, end) => {
     const part = within(text, start, end);
+    if (isPastEnd(text, start, end)) return 0n;
     return BigInt(sub === "" ? [...part].length + 1 : part.split(asText(sub)).length - 1);
   }),
   ljust: padder("<"),
@@ -150,7 +171,7 @@ export const TEXT_METHODS: Record<string, Method<string>> = {
   isnumeric: matches(/^\p{N}+$/u),
   isalpha: matches(/^\p{L}+$/u),
   isalnum: matches(/^[\p{L}\p{N}]+$/u),
-  isspace: matches(/^\s+$/),
+  isspace: matches(ONLY_SPACES),
   isascii: matches(/^\p{ASCII}*$/u),
   isidentifier: matches(/^[\p{ID_Start}_]\p{ID_Continue}*$/u),
   islower: method("", isLower),

@@ -43,13 +43,18 @@ function list(piece: Piece, items: Value[], { after, dialect }: Surroundings): s
   return isInside ? literals.join(", ") : `(${literals.join(", ")})`;
 }
 
+/** Two minus signs would start a comment, `!=-` is one operator, and a cast binds tighter than a sign. */
+function negative(text: string, { left, after, next }: Surroundings): string {
+  const joinsLeft = /[^\s(,=[]/.test(left) || (left === "=" && after[0] === "!");
+  return joinsLeft || next === ":" ? `(${text})` : text;
+}
+
 function literal(piece: Piece, around: Surroundings): string {
   const { text } = piece;
   // A filter such as `trim` may have changed the text since.
   const value = piece.value !== undefined && show(piece.value) === text ? piece.value : text;
   if (Array.isArray(value)) return list(piece, value, around);
-  // Two minus signs would start a comment.
-  if (NUMBER.test(text)) return text.startsWith("-") && /[^\s(,=[]/.test(around.left) ? `(${text})` : text;
+  if (NUMBER.test(text)) return text.startsWith("-") ? negative(text, around) : text;
   if (around.after.join("") === "in(" && text.includes(","))
     refuse(
       piece,

@@ -4,6 +4,8 @@ import type { SqlToken } from "../../sql-tokens.ts";
 export interface Place {
   /** The last two tokens that are neither space nor comment, in lower case. */
   after: [string, string];
+  /** The token that follows, likewise. */
+  next: string;
   wantsName: boolean;
   /** The text here is run as SQL, or is a program in another language. */
   isRun: boolean;
@@ -15,7 +17,8 @@ const BEFORE_NAMES = new Set(
   "from join into update table truncate exists view schema database index column".split(" "),
 );
 const FROM_TAKES_A_VALUE = new Set(["extract", "substring", "substr", "trim", "overlay"]);
-const RUNS_ITS_ARGUMENT = /(^|\.)(dblink\w*|external_query|unload|query_to_xml|crosstab)$/;
+const RUNS_ITS_ARGUMENT =
+  /(^|\.)(dblink\w*|external_query|unload|query_to_xml\w*|crosstab\d?|ts_stat|ts_rewrite)$/;
 
 function isCode({ kind }: SqlToken): boolean {
   return kind !== "space" && kind !== "comment";
@@ -40,10 +43,15 @@ function describeStatement(tokens: SqlToken[], places: Map<SqlToken, Place>): vo
     const isSqlBody = token.kind === "dollar" && /^'?(sql|plpgsql)'?$/.test(language);
     places.set(token, {
       after: [earlier, last],
+      next: words[index + 1] ?? "",
       wantsName:
         (BEFORE_NAMES.has(last) && !isValue && !(words[0] === "copy" && last === "from")) ||
         (last === "by" && /^(order|group|partition)$/.test(earlier)),
-      isRun: isDynamic || (isBody && !isSqlBody) || calls.some((name) => RUNS_ITS_ARGUMENT.test(name)),
+      isRun:
+        isDynamic ||
+        (last === "program" && /^(to|from)$/.test(earlier)) ||
+        (isBody && !isSqlBody) ||
+        calls.some((name) => RUNS_ITS_ARGUMENT.test(name)),
       isBody,
     });
   }

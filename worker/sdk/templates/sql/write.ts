@@ -57,6 +57,17 @@ function writeDollar({ text, quote = "" }: SqlToken, values: Piece[], place: Pla
   );
 }
 
+/** PostgreSQL joins strings on neighbouring lines, and reads them all by the first one's prefix. */
+function checkJoined(token: SqlToken, written: string, value: Piece, { after, next }: Place): string {
+  const gainedPrefix = written.startsWith("E'") && !token.text.startsWith("E'");
+  if (gainedPrefix && (after[1].endsWith("'") || next.startsWith("'")))
+    refuse(
+      value,
+      "a value with a backslash can't be in a string that goes on in another. Join the two with ||",
+    );
+  return written;
+}
+
 function write(skeleton: string, allValues: Piece[], dialect: SqlDialect): string {
   checkEveryReading(skeleton, allValues, dialect);
   const tokens = sqlTokens(skeleton, LEXINGS[dialect][0]);
@@ -78,12 +89,18 @@ function write(skeleton: string, allValues: Piece[], dialect: SqlDialect): strin
       );
     const left = tokens[index - 1]?.text.at(-1) ?? "";
     const right = tokens[index + 1]?.text.charAt(0) ?? "";
-    if (token.kind === "word") return writeBare(token.text, values, { ...place, dialect, left, right });
+    if (token.kind === "word")
+      return checkJoined(
+        token,
+        writeBare(token.text, values, { ...place, dialect, left, right }),
+        first,
+        place,
+      );
     if (token.kind === "dollar") return writeDollar(token, values, place);
     if (right === token.quote?.charAt(0)) refuse(first, "two strings touch here. Put a space between them");
     if (place.after.join("") === "in(" && /^[^'" ]*('\s*,\s*'[^'" ]*)+$/.test(first.text))
       refuse(first, `this would be one text with quotes and commas in it. ${LIST_ADVICE}`);
-    const written = writeQuoted(token, values, dialect);
+    const written = checkJoined(token, writeQuoted(token, values, dialect), first, place);
     const hasNewStart = written.charAt(0) !== token.text.charAt(0);
     return hasNewStart && tokens[index - 1]?.kind === "word" ? ` ${written}` : written;
   }

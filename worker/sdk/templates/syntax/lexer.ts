@@ -1,4 +1,5 @@
 import { failSyntax } from "../errors.ts";
+import { MAX_SIZE } from "../limits.ts";
 
 export interface Token {
   type: "text" | "name" | "string" | "integer" | "float" | "symbol" | "end";
@@ -23,6 +24,11 @@ const LITERAL_HINT = "to keep such text as it is, put it between {% raw %} and {
 
 /** Splits a template into tokens. As in Jinja2, line ends become \n and one at the very end is dropped. */
 export function tokenize(template: string): Token[] {
+  if (template.length > MAX_SIZE)
+    failSyntax(
+      `the template is past the limit of ${MAX_SIZE} characters; split it, or keep its data in a file`,
+      1,
+    );
   const source = template
     .replace(/^\uFEFF/, "")
     .replace(/\r\n?/g, "\n")
