@@ -4,8 +4,7 @@ import { isPlainObject, preview } from "./json.ts";
 import type { TaskOptions } from "./options.ts";
 import { mapLeaves, sourcesIn } from "./references.ts";
 import { DagError, taskSite } from "./site.ts";
-
-export const MOST_TASKS = 50_000;
+import { count } from "./sizes.ts";
 
 export interface Frame {
   dag: DagDefinition;
@@ -70,17 +69,14 @@ export function connect(upstream: TaskNode, downstream: TaskNode, label: string 
         `DAG "${upstream.dag.dagId}". To wait for another DAG, use externalTaskSensor or an asset.`,
     );
   }
+  if (!downstream.upstream.has(upstream)) count(upstream.dag, "edges");
   upstream.downstream.set(downstream, label ?? upstream.downstream.get(downstream) ?? null);
   downstream.upstream.add(upstream);
 }
 
 export function addTask(ownId: string, behaviour: Behaviour, options: Values, args: unknown[]): TaskNode {
   const { dag, group, prefix, defaults, scope } = requireFrame(`Task "${ownId}"`);
-  if (dag.tasks.length >= MOST_TASKS) {
-    throw new DagError(
-      `DAG "${dag.dagId}" has more than ${MOST_TASKS} tasks, which is the limit. Map one task over a list, or split the DAG.`,
-    );
-  }
+  count(dag, "tasks");
   // Copied, so that a loop may reuse and change one object.
   const given = mapLeaves([options, args], (leaf) => leaf) as [Values, unknown[]];
   const task: TaskNode = {

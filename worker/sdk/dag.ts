@@ -3,8 +3,9 @@ import { context, type Context } from "./context.ts";
 import type { DagDefinition } from "./definition.ts";
 import type { DagOptions } from "./options.ts";
 import type { ParamValues } from "./params.ts";
-import { register } from "./registry.ts";
+import { currentFileTally, register } from "./registry.ts";
 import { captureSite, DagError } from "./site.ts";
+import { count } from "./sizes.ts";
 
 export interface DagTools<Params> {
   /** `context()`, with this DAG's params typed. */
@@ -27,7 +28,10 @@ export function dag<Params extends Record<string, unknown> = Record<string, unkn
     tasksById: new Map(),
     groups: [],
     uncalled: new Set(),
+    tally: {},
+    fileTally: currentFileTally(),
   };
+  count(definition, "DAGs");
   const frame = { dag: definition, group: null, prefix: "", defaults: { ...options.defaults }, scope: null };
   withFrame(frame, `DAG "${dagId}"`, () => body({ context } as DagTools<Params>));
   register(definition);

@@ -3,6 +3,7 @@ import type { Context } from "./context.ts";
 import type { OptionSpec } from "./option-specs.ts";
 import type { DagOptions, GroupOptions, TaskOptions } from "./options.ts";
 import type { Site } from "./site.ts";
+import type { Tally } from "./sizes.ts";
 
 export type Values = Record<string, unknown>;
 
@@ -16,6 +17,9 @@ export interface DagDefinition {
   readonly groups: GroupNode[];
   /** Task functions that were defined in the body and have not been called. */
   readonly uncalled: Set<{ id: string; site: Site }>;
+  readonly tally: Tally;
+  /** Shared by the DAGs of one file. */
+  readonly fileTally: Tally;
 }
 
 /** What a kind of task takes and does. */

@@ -6,6 +6,7 @@ import { mapOver, type Item, type Mappable } from "./mapping.ts";
 import { mergeOptions, type GroupOptions } from "./options.ts";
 import { ORDER_ADVICE, output, refusingFields, sourceOf, type Output } from "./references.ts";
 import { captureSite, DagError } from "./site.ts";
+import { count } from "./sizes.ts";
 
 /** Edges to a group lead to its first tasks, and edges from it leave its last. */
 export interface Group<Result = unknown> extends Linkable {
@@ -33,6 +34,7 @@ function addGroup(ownId: string, body: () => unknown, options: GroupOptions, isM
     tasks: new Set(),
     upstream: new Set(),
   };
+  count(frame.dag, "groups");
   frame.dag.groups.push(node);
   const prefix = options.prefixGroupId === false ? "" : `${id}.`;
   const defaults = mergeOptions(frame.defaults, options.defaults ?? {});

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { encodeJson, LARGEST_VALUE_BYTES } from "./json.ts";
 
-test("any value either comes back exactly or is refused", () => {
+test("any value either comes back exactly or is refused", async () => {
   const anything = fc.anything({
     withBigInt: true,
     withDate: true,
@@ -13,7 +13,7 @@ test("any value either comes back exactly or is refused", () => {
     stringUnit: "binary",
   });
   let accepted = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(anything, (value) => {
       let text: string;
       try {

@@ -1,7 +1,8 @@
 import { inspect } from "node:util";
 
-/** The most that one XCom, conf or saved state may take as JSON. */
+/** The most that one XCom or saved state may take as JSON. */
 export const LARGEST_VALUE_BYTES = 16 * 1024 * 1024;
+export const LARGEST_EXTRA_BYTES = 1024 * 1024;
 const DEEPEST_NESTING = 500;
 
 type Path = readonly (string | number)[];
@@ -45,7 +46,7 @@ function adviceFor(value: unknown): string {
 }
 
 /** JSON text that parses back to an equal value. Throws, naming `subject` and the place, where none would. */
-export function encodeJson(root: unknown, subject: string): string {
+export function encodeJson(root: unknown, subject: string, mostBytes = LARGEST_VALUE_BYTES): string {
   const path: (string | number)[] = [];
   const enclosing = new Set<object>();
   let length = 0;
@@ -57,18 +58,18 @@ export function encodeJson(root: unknown, subject: string): string {
 
   function refuseSize(): never {
     throw new RangeError(
-      `${subject} is over the limit of ${LARGEST_VALUE_BYTES / 2 ** 20} MiB of JSON. ` +
+      `${subject} is over the limit of ${mostBytes / 2 ** 20} MiB of JSON. ` +
         "Write the data to a file or a table, and pass on its name.",
     );
   }
 
   function counted(text: string): string {
     length += text.length;
-    return length > LARGEST_VALUE_BYTES ? refuseSize() : text;
+    return length > mostBytes ? refuseSize() : text;
   }
 
   function encodeText(text: string): string {
-    if (text.length > LARGEST_VALUE_BYTES) refuseSize();
+    if (text.length > mostBytes) refuseSize();
     if (text.includes("\0"))
       refuse(`text with a NUL character (${preview(text)})`, "Remove it, or use base64");
     if (!text.isWellFormed()) refuse(`text with a lone surrogate (${preview(text)})`, "Use toWellFormed()");
@@ -112,5 +113,5 @@ export function encodeJson(root: unknown, subject: string): string {
   }
 
   const text = encode(root);
-  return Buffer.byteLength(text) > LARGEST_VALUE_BYTES ? refuseSize() : text;
+  return Buffer.byteLength(text) > mostBytes ? refuseSize() : text;
 }

@@ -1,10 +1,16 @@
 import type { DagDefinition } from "./definition.ts";
 import { DagError } from "./site.ts";
+import type { Tally } from "./sizes.ts";
 
 export type { DagDefinition };
 
 let collected: Map<string, DagDefinition> | undefined;
+let tally: Tally = {};
 let previousLoad: Promise<unknown> = Promise.resolve();
+
+export function currentFileTally(): Tally {
+  return collected ? tally : {};
+}
 
 export function register(definition: DagDefinition): void {
   if (collected?.has(definition.dagId)) {
@@ -20,6 +26,7 @@ export function register(definition: DagDefinition): void {
 export function collectDags(load: () => Promise<unknown>): Promise<DagDefinition[]> {
   const result = previousLoad.then(async () => {
     const definitions = (collected = new Map<string, DagDefinition>());
+    tally = {};
     try {
       await load();
     } finally {

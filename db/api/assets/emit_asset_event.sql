@@ -12,6 +12,7 @@ begin
       message = format('extra must be a JSON object, not %s', jsonb_typeof(extra)),
       hint = 'For example ''{"rows": 120}''.';
   end if;
+  perform check_json_size('This extra', extra, 1);
   perform audit('emit_asset_event', subject => uri);
   if may('read_dags') and not exists (select from asset_subscriptions s where s.uri = emit_asset_event.uri) then
     raise notice 'No DAG is scheduled on the asset %. The event is recorded all the same.', quote_literal(uri);

@@ -13,6 +13,7 @@ begin
       message = format('The weekend %s %s', weekend, case when weekend <@ week then 'leaves no day to work' else 'is not a list of days from 1 to 7' end),
       hint = 'Monday is 1 and Sunday is 7, so Saturday and Sunday are ''{6,7}''.';
   end if;
+  perform check_length('A description', description);
   update calendars c set
     weekend = array(select distinct d from unnest(coalesce(weekend, c.weekend)) d order by d),
     description = nullif(coalesce(description, c.description), '')

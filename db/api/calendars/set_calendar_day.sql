@@ -7,7 +7,7 @@ declare
   edited calendars := begin_calendar_edit(calendar, true);
   today date := current_moment() at time zone 'UTC';
 begin
-  perform check_day(day);
+  perform check_day(day), check_length('A day''s name', name);
   insert into calendar_days values (edited.calendar_key, day, nullif(btrim(name), ''), coalesce(is_business_day, false))
   on conflict on constraint calendar_days_pkey do update set name = excluded.name, is_business_day = excluded.is_business_day;
 

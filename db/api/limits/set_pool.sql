@@ -13,6 +13,7 @@ begin
     raise invalid_parameter_value using
       message = format('A pool can''t have %s slots', slots), hint = 'Give 0 or more, or -1 or null for no limit.';
   end if;
+  perform check_length('A description', description);
   pool_key := limit_key_of('pool', name);
   perform check_existence(
     'pool', name, (select l.is_defined from limits l where l.limit_key = pool_key for no key update), must_exist

@@ -7,9 +7,7 @@ declare
   run_key bigint := authorized_run_key('operate_dags', dag_id, run_id);
   task_key integer := case when task_id is not null then task_key_of(dag_id, task_id) else 0 end;
 begin
-  if length(note) > 10000 then
-    raise string_data_right_truncation using message = 'A note has at most 10,000 characters', hint = 'Link to the rest.';
-  end if;
+  perform check_length('A note', note);
   if task_id is not null then
     perform check_instances_exist(run_key, array[task_key], array[map_index]);
   elsif map_index is distinct from -1 then

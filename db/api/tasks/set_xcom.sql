@@ -15,10 +15,8 @@ begin
   elsif value is null then
     raise null_value_not_allowed using
       message = format('The XCom %L needs a value', key), hint = 'JSON''s null is ''null''. To remove it, call millrace.delete_xcom().';
-  elsif octet_length(value::text) > 16 * 1048576 then
-    raise program_limit_exceeded using
-      message = format('The value for %L is over the limit of 16 MiB of JSON', key), hint = 'Keep the data in a table or a file.';
   end if;
+  perform check_json_size(format('The value for %L', key), value, 16);
   perform seize_run(run_key);
   perform check_instances_exist(run_key, array[task_key], array[map_index]);
   perform check_existence('XCom', key, exists (

@@ -9,6 +9,9 @@ export type FileFormat = "json" | "yaml" | "env";
 
 const FORMATS: Partial<Record<string, FileFormat>> = { json: "json", yaml: "yaml", yml: "yaml", env: "env" };
 
+/** Reading YAML takes far more time and memory than the others do. */
+const MOST_MIB: Record<FileFormat, number> = { json: 64, env: 64, yaml: 4 };
+
 export function formatOf(file: string): FileFormat | undefined {
   return FORMATS[path.basename(file).split(".").at(-1)?.toLowerCase() ?? ""];
 }
@@ -76,7 +79,12 @@ export function parseEntries(file: string, read: () => Uint8Array): Entry[] {
   try {
     const format = formatOf(file);
     if (!format) throw new Error("its name must end in .json, .yaml, .yml or .env");
-    const text = new TextDecoder("utf8", { fatal: true }).decode(read()).replace(/\r\n?/g, "\n");
+    const bytes = read();
+    if (bytes.length > MOST_MIB[format] * 2 ** 20)
+      throw new Error(
+        `it is over the limit of ${MOST_MIB[format]} MiB for a .${format} file. Import it in parts`,
+      );
+    const text = new TextDecoder("utf8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
     if (text.includes("\0")) throw new Error("it seems to be saved as UTF-16. Save it as UTF-8");
     const content = { json: parseJson, yaml: parseYaml, env: parseEnv }[format](text);
     if (!isJsonObject(content)) throw new Error("it must hold names with their values");

@@ -16,6 +16,7 @@ begin
   end if;
   listed.day := read_bound(label, written, 'UTC') at time zone 'UTC';
   listed.name := nullif(btrim(entry ->> 'name'), '');
+  perform check_length(format('Entry %s: a day''s name', place), listed.name);
   listed.is_business_day := coalesce((entry ->> 'is_business_day')::boolean, false);
   return listed;
 exception when datetime_field_overflow then

@@ -9,11 +9,7 @@ begin
       message = format('A run''s conf must be a JSON object, not a JSON %s', jsonb_typeof(conf)),
       hint = 'Write it like {"region": "east"}.';
   end if;
-  if octet_length(conf::text) > 1048576 then
-    raise program_limit_exceeded using
-      message = format('This conf is %s, and the limit is 1 MiB', pg_size_pretty(octet_length(conf::text)::bigint)),
-      hint = 'Keep the data in a table or a file, and pass its name.';
-  end if;
+  perform check_json_size('This conf', conf, 1);
 
   select n into inexact
   from (select v::numeric from jsonb_path_query(conf, 'strict $.** ? (@.type() == "number")') v) numbers (n)

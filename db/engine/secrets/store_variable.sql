@@ -12,6 +12,7 @@ begin
     raise program_limit_exceeded using
       message = format('The value for %L is over the limit of 1 MiB', key), hint = 'Keep the data in a table or a file.';
   end if;
+  perform check_length('A description', description);
   insert into variables as v values (key, value, nullif(description, ''), sealed_value)
   on conflict on constraint variables_pkey do update
   set value = excluded.value, sealed_value = excluded.sealed_value,

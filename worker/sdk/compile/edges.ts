@@ -2,9 +2,7 @@ import type { DagDefinition, TaskNode } from "../definition.ts";
 import type { GraphEdge } from "../graph.ts";
 import { producersOf } from "../mapping.ts";
 import { settingsOf } from "../settings.ts";
-import { DagError } from "../site.ts";
-
-const MOST_EDGES = 1_000_000;
+import { count } from "../sizes.ts";
 
 function reach(
   starts: TaskNode[],
@@ -28,9 +26,9 @@ function tasksRelyingOn(setup: TaskNode, positions: Map<TaskNode, number>): Task
 }
 
 /** One edge for each pair, in order of the upstream task's definition. `sorted` has upstream tasks first. */
-export function compileEdges({ dagId, site, tasks }: DagDefinition, sorted: TaskNode[]): GraphEdge[] {
+export function compileEdges(dag: DagDefinition, sorted: TaskNode[]): GraphEdge[] {
+  const { tasks } = dag;
   const edges = new Map(tasks.map((task) => [task, new Map<TaskNode, GraphEdge>()]));
-  let count = 0;
 
   function add(upstream: TaskNode, downstream: TaskNode, flags: Partial<GraphEdge>): void {
     const outgoing = edges.get(upstream)!;
@@ -43,13 +41,8 @@ export function compileEdges({ dagId, site, tasks }: DagDefinition, sorted: Task
       isPerItem: upstream.scope !== null && upstream.scope === downstream.scope,
       label: null,
     };
-    if (!outgoing.has(downstream) && ++count > MOST_EDGES) {
-      const advice = "Put an empty() task between lists of tasks that all depend on each other.";
-      throw new DagError(
-        `DAG "${dagId}" has more than ${MOST_EDGES} edges, which is the limit. ${advice}`,
-        site,
-      );
-    }
+    // Direct ones were counted when they were made.
+    if (!outgoing.has(downstream) && !flags.isDirect) count(dag, "edges", 1, dag.site);
     outgoing.set(downstream, Object.assign(edge, flags));
   }
 

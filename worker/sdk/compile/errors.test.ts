@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as sdk from "../../index.ts";
-import { MOST_TASKS } from "../builder.ts";
 import { graphOf } from "../test-support/stand-in.ts";
 
 const {
@@ -100,7 +99,7 @@ test.each<[string, () => unknown]>([
     '"skipped" is no state of a run',
     () => externalTaskSensor("t", { externalDagId: "d", allowedStates: ["skipped"] }),
   ],
-  [`more than ${MOST_TASKS} tasks`, () => Array.from({ length: MOST_TASKS + 1 }, (_, at) => empty(`t${at}`))],
+  ["more than 50,000 tasks", () => Array.from({ length: 50_001 }, (_, at) => empty(`t${at}`))],
 ])("a faulty task is refused: %s", (message, body) => {
   expect(() => graphOf(body)).toThrow(message);
 });

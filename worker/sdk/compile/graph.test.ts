@@ -229,12 +229,12 @@ test("priorities, setups and a group's ends are Airflow's", () => {
   }
 });
 
-test("a priority counts each descendant once, in graphs of any size", () => {
+test("a priority counts each descendant once, in graphs of any size", async () => {
   const node = fc.record({
     weight: fc.integer({ min: -5, max: 50 }),
     parents: fc.array(fc.nat(), { maxLength: 3 }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(node, { minLength: 1, maxLength: 120, size: "max" }), (nodes) => {
       const parentsOf = (at: number) => (at === 0 ? [] : nodes[at]!.parents.map((parent) => parent % at));
       const graph = graphOf(() => {

@@ -6,6 +6,7 @@ import type { DagOptions, TaskOptions } from "../options.ts";
 import { compileSchedule } from "../schedule/compile.ts";
 import { callbacksFor, ownerOf } from "../settings.ts";
 import { DagError, lineOf, trackTaskSites } from "../site.ts";
+import { count, textLength } from "../sizes.ts";
 import { blaming, blamingTask } from "./blame.ts";
 import { compileEdges } from "./edges.ts";
 import { scriptsOf } from "./inputs.ts";
@@ -109,7 +110,7 @@ export function compileDag(definition: DagDefinition): DagGraph {
   const params = blaming(subject, site, () => compileParams(options.params ?? {}, schedule.summary !== null));
   const groups = definition.groups.map((group) => compileGroup(group, dagId));
   const { tasks, edges } = compileTasks(definition, schedule.timezone);
-  return {
+  const graph: DagGraph = {
     dagId,
     line: lineOf(site),
     schedule,
@@ -135,4 +136,6 @@ export function compileDag(definition: DagDefinition): DagGraph {
     tasks,
     edges,
   };
+  count(definition, "characters of text", textLength(graph), site);
+  return graph;
 }

@@ -3,7 +3,7 @@ import { DateTime } from "luxon";
 import type { AttemptBrief, Host, Questions } from "../attempt.ts";
 import type { Context, PullOptions, RunRequest } from "../context.ts";
 import type { DagDefinition, Values } from "../definition.ts";
-import { encodeJson, preview, storableText } from "../json.ts";
+import { encodeJson, LARGEST_EXTRA_BYTES, preview, storableText } from "../json.ts";
 import { schemaOf } from "../params.ts";
 import { readMoment } from "../schedule/moments.ts";
 import type { Connection } from "../secrets.ts";
@@ -131,7 +131,7 @@ function setOutletExtra(session: Session, uri: string, extra: Values): void {
   if (!session.plan?.settings.outlets?.some((outlet) => outlet.uri === uri)) {
     throw new Error(`${preview(uri)} is not an outlet of this task. Add its asset to the task's outlets.`);
   }
-  const copy: unknown = JSON.parse(encodeJson(extra, `The extra of asset "${uri}"`));
+  const copy: unknown = JSON.parse(encodeJson(extra, `The extra of asset "${uri}"`, LARGEST_EXTRA_BYTES));
   session.assetExtras = { ...session.assetExtras, [uri]: copy };
 }
 
