@@ -28,3 +28,6 @@ create table hold_changes (
 ) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_cost_delay = 0);
 
 create index on hold_changes (dag_key);
+
+-- When a large run's failing groups are next looked at: see put_off_review().
+create table group_reviews (run_key bigint primary key, due_at timestamptz not null);

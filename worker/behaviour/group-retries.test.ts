@@ -47,6 +47,11 @@ beforeAll(() =>
     dag("items", {}, () => {
       group.map("g", [0, 1], (item) => { task("a", act)(item).before(step("b")); }, atOnce(1)).before(step("after"));
     });
+    dag("large", {}, () => {
+      group.map("each", [...Array(21).keys()], (item) => {
+        chain(task("a", act)(item), [..."bcdefghij"].map((id) => empty(id)));
+      }, atOnce(1)).before(step("after"));
+    });
     dag("listing", {}, () => {
       group("g", () => { task("each", act).map(task("list", act)()); }, atOnce(1));
     });`),
@@ -176,4 +181,12 @@ test("another DAG's sensor doesn't see a failure that the group will retry", asy
   );
   release(millrace, run, "b");
   expect(await millrace.ended(watcher)).toBe("success");
+});
+
+test("in a large run, whose groups are looked at in batches, each failed item starts over too", async () => {
+  const run = await millrace.run("large", { "a[0]": ["fail", "ok"], "a[20]": ["fail", "ok"] });
+  expect([run.state, await millrace.byTask(run, "try_number")]).toMatchObject([
+    "success",
+    { "a[0]": 2, "a[1]": 1, "a[20]": 2, after: 1 },
+  ]);
 });

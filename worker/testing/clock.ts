@@ -35,8 +35,7 @@ export function clockJumper(): (query: Query, seconds: number) => Promise<void> 
     );
     // Their jobs would do the same, at the next poll.
     await query(`
-      select wake_tasks(json_build_object('runKey', run_key))
-      from (select run_key from waits union select run_key from group_tries) waiting;
+      select wake_tasks(json_build_object('runKey', run_key)) from runs where end_date is null;
       select wake_workers()`);
   };
 }

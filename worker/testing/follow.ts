@@ -25,7 +25,7 @@ const progress = `
     select (select max((rate_window(limit_key)).reopens_at) from measure_lane(q.lane), unnest(rated) limit_key) as reopens_at
     from (select distinct lane from ready) q
   )
-  select (r.end_date is not null or (r.state = 'running' and not exists (
+  select (r.end_date is not null or (r.state = 'running' and not r.has_failing_group and not exists (
       select from task_instances ti where ti.run_key = r.run_key and state_bit(ti.state) = 0
     ))) as "hasEnded",
     exists (select from callbacks c where c.run_key = r.run_key and c.state = 'queued' and c.error is null)

@@ -187,7 +187,7 @@ export async function startBareRun(
   return { ...run, taskKey };
 }
 
-/** With nothing to wait for, it runs whatever its trigger rule. Its retries count as used, so it makes one try. */
+/** With nothing to wait for, it runs whatever its trigger rule. Its retries, and its groups', count as used, so it makes one try. */
 export async function addTask(
   query: Query,
   runKey: string,
@@ -197,6 +197,13 @@ export async function addTask(
   await query(
     `insert into task_instances (run_key, task_key, map_index, direct_pending, required_pending, cleared_tries)
      select run_key, task_key, $3, 0, 0, -t.retries from runs r join tasks t using (version_key)
+     where run_key = $1 and task_key = $2`,
+    [runKey, taskKey, mapIndex],
+  );
+  await query(
+    `insert into group_tries (run_key, group_id, map_index, retries_made, is_failing)
+     select run_key, id, case when p.is_per_item then $3 else -1 end, p.retries, false
+     from runs join tasks t using (version_key), unnest(t.retry_groups) id, group_policy(version_key, id) p
      where run_key = $1 and task_key = $2`,
     [runKey, taskKey, mapIndex],
   );

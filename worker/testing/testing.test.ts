@@ -33,6 +33,12 @@ dag("rationed", {}, () => {
       { rateLimit: { starts: 2, per: { hours: 1 } } }).map([1, 2, 3]);
   }, { retries: 1, retryDelay: { days: 1 } });
 });
+dag("wide_group", {}, () => {
+  group("g", () => {
+    task("once", () => { if (context().tryNumber === 1) throw "not yet"; })();
+    for (let n = 0; n < 200; n++) empty("e" + n);
+  }, { retries: 1 });
+});
 dag("secretive", {}, () => { bash("use", { command: "echo {{ conn.db.host }} {{ conn.db.password }} {{ var.value.pin }}" }); });
 dag("in_vain", {}, () => { sensor("never", () => false)(); });
 dag("watcher", {}, () => { externalTaskSensor("watch", { externalDagId: "once" }); });
@@ -105,6 +111,11 @@ test("the clock jumps over a rate and a group's delay, and each call starts with
     [25, 25, 26],
     [25, 25, 26],
   ]);
+});
+
+test("a group's retries count in a run, however large, and not for a task on its own", async () => {
+  expect(await dags.run("wide_group")).toMatchObject({ state: "success", tries: { "g.once": 2 } });
+  expect(await dags.runTask("wide_group", "g.once")).toMatchObject({ state: "failed", tries: 1 });
 });
 
 test("only the run that was asked for happens, whatever the schedules, pauses and pools", async () => {

@@ -11,6 +11,9 @@ declare
   has_changed boolean := false;
   due timestamptz;
 begin
+  if put_off_review(run_key) then
+    return false;
+  end if;
   for failing in
     select g.*, m.task_keys, m.inner_ids, (group_policy(version_key, m.group_id)).retry_delay
     from (

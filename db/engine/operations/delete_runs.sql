@@ -17,6 +17,7 @@ begin
     select h.ctid from runs r join holds h using (dag_key, run_id) where r.run_key = any (run_keys) for update of h skip locked
   ));
   delete from group_tries where run_key = any (run_keys);
+  delete from group_reviews where run_key = any (run_keys);
   delete from waits where run_key = any (run_keys);
   delete from task_instances where run_key = any (run_keys);
   delete from past_tries where run_key = any (run_keys);

@@ -17,6 +17,7 @@ begin
     return;
   end if;
   delete from group_tries g where g.run_key = run_key;
+  delete from group_reviews v where v.run_key = run_key;
 
   select coalesce(array_agg(open.instance) filter (where open.has_started), '{}'),
     coalesce(array_agg(open.instance) filter (where not open.has_started), '{}')

@@ -15,6 +15,7 @@ begin
       'group_retry', format('It waits for the group %L, which has failed and will be tried again', failing),
       jsonb_build_object('group_id', failing), null
     )::waiting_reason;
+    return query select * from scheduler_reasons((select v.due_at from group_reviews v where v.run_key = run.run_key));
   end if;
   if delayed.due_at is not null then
     return next (
