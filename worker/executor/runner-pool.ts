@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { RunnerSettings } from "../runner/protocol.ts";
 import { backendName } from "../secrets/environment.ts";
 import type { VaultOptions } from "../secrets/vault.ts";
+import { watchCores } from "./busy-cores.ts";
 import { type Assignment, interrupt, Runner, spawnRunner } from "./runner.ts";
 
 /**
@@ -10,6 +11,8 @@ import { type Assignment, interrupt, Runner, spawnRunner } from "./runner.ts";
  */
 const patienceMs = 8;
 const longestWaitMs = 100;
+/** While tasks end this often and no core is idle, one more runner would only slow the others. */
+const busyPatienceMs = 25;
 const idleLimitMs = 60_000;
 
 /** Warm runner processes, started on demand and retired when idle. */
@@ -20,6 +23,8 @@ export class RunnerPool {
   #idle: Runner[] = [];
   #waiting: { assignment: Assignment; since: number }[] = [];
   #lastFreedAt = 0;
+  #lastEndedAt = -Infinity;
+  readonly #areCoresBusy = watchCores();
   #growthTimer: NodeJS.Timeout | undefined;
   readonly #idleTimer: NodeJS.Timeout;
   #closed: PromiseWithResolvers<void> | undefined;
@@ -83,6 +88,8 @@ export class RunnerPool {
     const now = performance.now();
     const isFlowing = now - Math.max(this.#lastFreedAt, oldest.since) < patienceMs;
     if (isFlowing && now - oldest.since < longestWaitMs) return;
+    const mayReuse = !oldest.assignment.needsFreshRunner;
+    if (mayReuse && now - this.#lastEndedAt < busyPatienceMs && this.#areCoresBusy()) return;
 
     const soonFree = [...this.#runners].filter((runner) => runner.needsOnlyCpu).length;
     const wanted = Math.min(this.#waiting.length, availableParallelism()) - soonFree;
@@ -111,6 +118,7 @@ export class RunnerPool {
   #offer(runner: Runner): void {
     runner.idleSince = this.#lastFreedAt = performance.now();
     const isUnused = runner.lastCodeFile === undefined;
+    if (!isUnused) this.#lastEndedAt = this.#lastFreedAt;
     const index = this.#waiting.findIndex(({ assignment }) => isUnused || !assignment.needsFreshRunner);
     const [next] = index < 0 ? [] : this.#waiting.splice(index, 1);
     if (next) runner.start(next.assignment);
