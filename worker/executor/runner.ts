@@ -1,9 +1,4 @@
-import {
-  afterPendingOutput,
-  type GuardedChild,
-  type GuardedOptions,
-  spawnGuarded,
-} from "../processes/spawn-guarded.ts";
+import { type GuardedChild, type GuardedOptions, spawnGuarded } from "../processes/spawn-guarded.ts";
 import type { FromRunner, RunnerSettings, ToRunner, Work } from "../runner/protocol.ts";
 import type { Outcome, Questions } from "../sdk/attempt.ts";
 import { Masker } from "../secrets/masker.ts";
@@ -167,14 +162,11 @@ export class Runner {
       );
     } else if (message.type === "done") {
       this.#quickTasks = ((this.#quickTasks << 1) | Number(message.wasQuick)) & 0b111;
-      afterPendingOutput(() =>
-        this.#finished(assignment, message.outcome, message.isReusable && !this.#masker.isCrowded),
-      );
+      this.#finished(assignment, message.outcome, message.isReusable && !this.#masker.isCrowded);
     }
   }
 
   #finished(assignment: Assignment, outcome: Outcome, isReusable: boolean): void {
-    if (this.assignment !== assignment) return;
     clearTimeout(this.#timer);
     if (!isReusable || assignment.needsFreshRunner || this.#stopReason !== undefined) {
       if (this.#stopReason === undefined) this.#lastOutcome = outcome;

@@ -31,10 +31,12 @@ export function readMessages(stream: Readable, onMessage: (message: unknown) => 
 
 /** Blocks until all is written, so nothing is lost if the process then exits, crashes or spins. */
 export function writeFully(fd: number, data: string | Uint8Array): void {
-  const bytes = typeof data === "string" ? Buffer.from(data) : data;
-  for (let written = 0; written < bytes.length;) {
+  let rest = data;
+  while (rest.length > 0) {
     try {
-      written += writeSync(fd, bytes, written);
+      const written = writeSync(fd, rest as string);
+      if (written === Buffer.byteLength(rest)) return;
+      rest = (typeof rest === "string" ? Buffer.from(rest) : rest).subarray(written);
     } catch (error) {
       // A child that shares the descriptor, Node for one, may have made it non-blocking.
       if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 
 /** Set in a guarded child's environment, so that its descendants can be found after they have left its tree. */
 export const markerName = "MILLRACE_RUNNER";
@@ -7,17 +7,21 @@ export const markerName = "MILLRACE_RUNNER";
 /** How a guarded child's watchdog begins, by which it is known among that child's processes. */
 export const watchdogWait = "read _ <&5";
 
+/** Far below the 32,768 ids that Linux has by default. */
+const mostNewPids = 4096;
+
 interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
   marker?: string;
   isZombie?: boolean;
+  isThread?: boolean;
 }
 
-function readProcFile(pid: string, file: string): string {
+function readProcFile(folder: string, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, "latin1");
+    return readFileSync(`/proc/${folder}/${file}`, "latin1");
   } catch {
     // It has ended, or is another user's.
     return "";
@@ -33,7 +37,8 @@ function listOnLinux(pids = pidsOnLinux()): ProcessRow[] {
   return pids.map((pid) => {
     const stat = readProcFile(pid, "stat");
     // The command's name comes first, in parentheses, and may hold anything.
-    const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [state, parent, group] = fields;
     const marker = markerPattern.exec(readProcFile(pid, "environ"))?.[1];
     return {
       pid: Number(pid),
@@ -41,6 +46,8 @@ function listOnLinux(pids = pidsOnLinux()): ProcessRow[] {
       group: Number(group),
       marker,
       isZombie: state === "Z",
+      // A thread has an id too, but no signal to send when it exits.
+      isThread: fields[35] === "-1",
     };
   });
 }
@@ -55,18 +62,46 @@ function listWithPs(): ProcessRow[] {
     });
 }
 
+interface ForkMark {
+  lastPid: number;
+  /** Of the whole machine, since it started. */
+  forks: number;
+}
+
+function markForks(): ForkMark {
+  return {
+    lastPid: parseInt(readProcFile("sys/kernel", "ns_last_pid")),
+    forks: Number(/^processes (\d+)/m.exec(readProcFile(".", "stat"))?.[1]),
+  };
+}
+
+/** Linux gives out ids in rising order. Undefined if they may have come round to the start, or it doesn't say. */
+export function pidsBetween(before: ForkMark, after: ForkMark): string[] | undefined {
+  const length = after.lastPid - before.lastPid;
+  const isSure = [length, after.forks - before.forks].every((count) => count > 0 && count <= mostNewPids);
+  return isSure ? Array.from({ length }, (_, index) => String(before.lastPid + 1 + index)) : undefined;
+}
+
+function isWatchdog({ pid, group }: ProcessRow, leader: number): boolean {
+  return pid !== leader && group === leader && readProcFile(String(pid), "cmdline").includes(watchdogWait);
+}
+
 /**
  * For a guarded child: returns a check for whether any process that it starts from now on is still alive.
- * Only new processes are read, so it is cheap. Without /proc it finds none.
+ * Where it can tell which processes are new it reads only those, and otherwise older ones count too. Without /proc
+ * it finds none.
  */
 export function watchOffspring(marker: string): () => boolean {
   if (process.platform !== "linux") return () => false;
-  const older = new Set(pidsOnLinux());
-  return () =>
-    listOnLinux(pidsOnLinux().filter((pid) => !older.has(pid))).some(
+  const before = markForks();
+  return () => {
+    const pids = pidsBetween(before, markForks())?.filter((pid) => existsSync(`/proc/${pid}`));
+    return listOnLinux(pids).some(
       (row) =>
-        !row.isZombie && (row.parent === process.pid || row.group === process.pid || row.marker === marker),
+        (row.parent === process.pid || row.group === process.pid || row.marker === marker) &&
+        !(row.isZombie || row.isThread || row.pid === process.pid || isWatchdog(row, process.pid)),
     );
+  };
 }
 
 export function signalProcess(pid: number, signal: NodeJS.Signals): void {
@@ -92,11 +127,7 @@ export function killTree(leader: number, marker: string): void {
     for (const row of process.platform === "linux" ? listOnLinux() : listWithPs()) {
       if (row.pid === process.pid || found.has(row.pid) || !belongs(row)) continue;
       found.add(row.pid);
-      const isWatchdog =
-        row.pid !== leader &&
-        row.group === leader &&
-        readProcFile(String(row.pid), "cmdline").includes(watchdogWait);
-      if (isWatchdog) watchdogs.add(row.pid);
+      if (isWatchdog(row, leader)) watchdogs.add(row.pid);
       else signalProcess(row.pid, "SIGSTOP");
     }
   }

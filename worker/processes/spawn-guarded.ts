@@ -1,16 +1,20 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { closeSync } from "node:fs";
 import type { Duplex } from "node:stream";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { makePipes, openPipe, type Pipe } from "../sdk/pipes.ts";
 import { ENTRY_NAMES } from "../secrets/environment.ts";
 import { fromChildFd, readMessages, toChildFd } from "./channel.ts";
+import { OutputReader } from "./output-reader.ts";
 import { killTree, markerName, watchdogWait } from "./process-tree.ts";
 
 export interface GuardedOptions {
   cwd: string;
   nodeOptions?: string[];
   args?: string[];
+  /** Comes after all the output that was written before it. */
   onMessage(message: unknown): void;
   /** stdout and stderr, in the order in which they were written. */
   onOutput(chunk: Buffer): void;
@@ -41,11 +45,8 @@ function pathOf(entry: URL): string {
   return fileURLToPath(entry).replace(/\.[jt]s$/, "") + extname(import.meta.url);
 }
 
-/**
- * Calls back once the event loop has polled again from the start. What a child wrote before it sent a message
- * is then sure to have been read, although it came on another descriptor.
- */
-export function afterPendingOutput(callback: () => void): void {
+/** Calls back once the event loop has polled again from the start, and so has read what a dead child sent. */
+function afterPendingMessages(callback: () => void): void {
   setImmediate(() => setImmediate(callback));
 }
 
@@ -64,16 +65,28 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
     ...(options.nodeOptions ?? []),
     pathOf(entry),
   ];
-  const child = spawn(
-    "/bin/sh",
-    ["-c", script, process.execPath, reaper, ...nodeArguments, ...(options.args ?? [])],
-    {
-      cwd: options.cwd,
-      env: { ...env, [markerName]: marker },
-      detached: true,
-      stdio: ["ignore", "pipe", "ignore", "pipe", "pipe", "pipe"],
-    },
-  );
+  let pipe: Pipe | undefined;
+  let child: ChildProcess;
+  try {
+    [pipe] = makePipes(1, openPipe) as [Pipe];
+    child = spawn(
+      "/bin/sh",
+      ["-c", script, process.execPath, reaper, ...nodeArguments, ...(options.args ?? [])],
+      {
+        cwd: options.cwd,
+        env: { ...env, [markerName]: marker },
+        detached: true,
+        stdio: ["ignore", pipe.writer, "ignore", "pipe", "pipe", "pipe"],
+      },
+    );
+  } catch (error) {
+    if (pipe) closeSync(pipe.reader);
+    setImmediate(() => options.onEnd(`could not start: ${(error as Error).message}`));
+    return { pid: undefined, send() {}, holdOutput() {}, kill() {} };
+  } finally {
+    if (pipe) closeSync(pipe.writer);
+  }
+  const output = new OutputReader(pipe.reader, (chunk) => options.onOutput(chunk));
   // Out of descriptors, Node gives no streams and reports an error event.
   const streams = (child.stdio as unknown as (Duplex | null)[] | undefined) ?? [];
   let hasEnded = false;
@@ -85,8 +98,8 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
     if (hasEnded) return;
     kill();
     hasEnded = true;
-    streams[1]?.resume();
-    afterPendingOutput(() => {
+    afterPendingMessages(() => {
+      output.close();
       for (const stream of streams) stream?.destroy();
       options.onEnd(how);
     });
@@ -94,13 +107,11 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
 
   // A broken pipe means that the child is gone, which the exit event reports.
   for (const stream of streams) stream?.on("error", () => undefined);
-  streams[1]?.on("data", (chunk: Buffer) => {
-    options.onOutput(chunk);
-  });
   const messages = streams[fromChildFd];
   if (messages) {
     messages.on("error", kill);
     readMessages(messages, (message) => {
+      output.catchUp();
       options.onMessage(message);
     });
   }
@@ -114,7 +125,7 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
   return {
     pid: child.pid,
     send: (message) => streams[toChildFd]?.write(`${JSON.stringify(message)}\n`),
-    holdOutput: (isHeld) => (isHeld && !hasEnded ? streams[1]?.pause() : streams[1]?.resume()),
+    holdOutput: (isHeld) => output.hold(isHeld),
     kill,
   };
 }

@@ -9,8 +9,12 @@ export function makeOutputSynchronous(): void {
   for (const [name, fd] of Object.entries({ stdout: 1, stderr: 2 })) {
     const stream = new Writable({
       highWaterMark: Number.MAX_SAFE_INTEGER,
-      write(chunk: Buffer, _encoding, done) {
-        writeFully(fd, chunk);
+      decodeStrings: false,
+      write(chunk: Buffer | string, encoding, done) {
+        writeFully(
+          fd,
+          typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk,
+        );
         done();
       },
     });

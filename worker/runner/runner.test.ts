@@ -37,9 +37,9 @@ beforeAll(async () => {
     dag("talker", {}, () => {
       task("t", async () => {
         const { tryNumber } = context();
-        console.log("out", tryNumber); console.error("err"); cp.execSync("echo child", { stdio: "inherit" }); console.log("out again");
+        console.log("out", tryNumber); console.error("err"); cp.execSync("echo child > /dev/stderr", { stdio: "inherit" }); console.log("out again");
         await gate("talker");
-        process.stdout.write("unfinished");
+        process.stdout.write("756e", "hex"); process.stdout.write("finished");
         if (tryNumber === 1) throw new Error("once");
       }, { retries: 1, retryDelay: { seconds: 0 } })();
     });

@@ -99,6 +99,13 @@ test("what a command leaves running is killed, after helpers have passed on its 
   await expect.poll(() => isAlive(value)).toBe(false);
 });
 
+test("a process that got away can't write to the next command's log", async () => {
+  const [go, gone] = [path.join(folder, "go"), path.join(folder, "wrote")];
+  const runaway = `trap '' PIPE; until [ -e ${go} ]; do sleep 0.01; done; echo stale; echo stale >&2; : > ${gone}`;
+  await run(`set -m; (${runaway}) &`);
+  expect((await run(`: > ${go}; until [ -e ${gone} ]; do sleep 0.01; done; echo own`)).log).toBe("own\n");
+});
+
 test("an abort kills the whole group, even if it ignores SIGTERM", async () => {
   const controller = new AbortController();
   let pid = "";

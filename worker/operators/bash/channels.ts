@@ -1,36 +1,40 @@
 // The files that connect a runner to bash. They are unlinked before it starts, so a kill leaves nothing on disk.
-import { execFile } from "node:child_process";
-import { closeSync, constants, openSync, readSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { closeSync, openSync, unlinkSync, writeFileSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import { promisify } from "node:util";
+import { makePipes, openPipe, openReader, type Pipe, readWaiting } from "../../sdk/pipes.ts";
 
-/** The most that Linux lets an unprivileged process make a pipe hold. */
-const LARGEST_PIPE_BYTES = 1024 * 1024;
-
-export interface Channels {
-  /** For the child: its standard output, its standard error and the script. */
-  theirs: [number, number, number];
-  ours: [number, number];
+export interface Output extends Pipe {
+  /** On Linux, a descriptor by which the pipe can be opened again. */
+  keeper?: number;
 }
 
-/** Uses real pipes. Node's own are sockets, on which `echo > /dev/stderr` fails. */
-export async function openChannels(script: string): Promise<Channels> {
-  const folder = await mkdtemp(path.join(tmpdir(), "millrace-bash-"));
-  const [out, err, file] = [path.join(folder, "out"), path.join(folder, "err"), path.join(folder, "script")];
+/** The keepers of pipes that are empty and have no writer. Making new ones takes a process of its own. */
+const spareKeepers: number[] = [];
+
+export function openOutputs(): [Output, Output] {
+  const outputs =
+    spareKeepers.length >= 2
+      ? spareKeepers.splice(-2).map((keeper) => ({ ...openPipe(`/proc/self/fd/${keeper}`), keeper }))
+      : makePipes(2, (file) => ({
+          ...openPipe(file),
+          keeper: process.platform === "linux" ? openReader(file) : undefined,
+        }));
+  return outputs as [Output, Output];
+}
+
+export function openScript(script: string): number {
+  const file = path.join(tmpdir(), `millrace-bash-${randomUUID()}`);
+  const writer = openSync(file, "wx", 0o600);
   try {
-    await promisify(execFile)("mkfifo", [out, err]);
-    await writeFile(file, script);
-    const reading = constants.O_RDONLY | constants.O_NONBLOCK;
-    return {
-      ours: [openSync(out, reading), openSync(err, reading)],
-      theirs: [openSync(out, "w"), openSync(err, "w"), openSync(file, "r")],
-    };
+    writeFileSync(writer, script);
+    return openSync(file, "r");
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    closeSync(writer);
+    unlinkSync(file);
   }
 }
 
@@ -45,18 +49,8 @@ export interface Forwarding {
   close(): void;
 }
 
-function readRest(fd: number): Buffer {
-  const buffer = Buffer.allocUnsafe(LARGEST_PIPE_BYTES);
-  try {
-    return buffer.subarray(0, readSync(fd, buffer));
-  } catch {
-    // The pipe is empty, and something still has it open.
-    return Buffer.alloc(0);
-  }
-}
-
 /** Copies a pipe to the task's log, in whole characters. */
-export function forward(fd: number, watch?: (chunk: Buffer) => void): Forwarding {
+export function forward({ reader: fd, keeper }: Output, watch?: (chunk: Buffer) => void): Forwarding {
   const decoder = new StringDecoder();
   const pipe = new Socket({ fd, readable: true, writable: false });
 
@@ -69,7 +63,11 @@ export function forward(fd: number, watch?: (chunk: Buffer) => void): Forwarding
   return {
     ended: new Promise((resolve) => pipe.once("close", resolve).once("error", () => resolve())),
     close() {
-      if (!pipe.destroyed) take(readRest(fd));
+      // A pipe that some process may still write to is never used again, or its lines would reach another log.
+      if (keeper !== undefined && pipe.readableEnded) spareKeepers.push(keeper);
+      else if (keeper !== undefined) closeSync(keeper);
+      const waiting = !pipe.destroyed && readWaiting(fd);
+      if (waiting) take(waiting);
       pipe.destroy();
       const rest = decoder.end();
       if (rest) process.stdout.write(rest);

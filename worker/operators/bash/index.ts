@@ -2,6 +2,7 @@ import type { Context } from "../../sdk/context.ts";
 import { skip } from "../../sdk/endings.ts";
 import { defineOperator } from "../../sdk/operator.ts";
 import type { Code } from "../../sdk/references.ts";
+import type { runBash } from "./process.ts";
 
 export interface BashOptions {
   /** A template, or the path of a `.sh` file that holds one. */
@@ -16,6 +17,9 @@ export interface BashOptions {
 }
 
 const DEFAULT_SKIP_CODE = 99;
+
+/** Kept, since each `import()` resolves its path again. */
+let processModule: Promise<{ runBash: typeof runBash }> | undefined;
 
 function contextVariables(context: Context): NodeJS.ProcessEnv {
   const { logicalDate } = context;
@@ -69,7 +73,7 @@ export const bash = defineOperator<BashOptions, string>({
       throw new Error(`${JSON.stringify(name)} in env can't be the name of an environment variable.`);
   },
   async execute(options, context) {
-    const { runBash } = await import("./process.ts");
+    const { runBash } = await (processModule ??= import("./process.ts"));
     const { command, cwd = ".", skipOnExitCode = DEFAULT_SKIP_CODE } = options;
     const { code, signal, lastLine } = await runBash(
       command,

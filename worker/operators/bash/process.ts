@@ -1,9 +1,8 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { stat } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { closeAll, forward, openChannels } from "./channels.ts";
+import { closeAll, forward, openOutputs, openScript } from "./channels.ts";
 import { trackLastLine } from "./last-line.ts";
 
 /** How long a helper such as `tee` has to pass on its output after bash exits, and a trap has after SIGTERM. */
@@ -26,8 +25,8 @@ function findBash(): string {
   return candidates.find((candidate) => existsSync(candidate)) ?? "/bin/bash";
 }
 
-async function checkFolder(cwd: string): Promise<void> {
-  const stats = await stat(cwd).catch(() => undefined);
+function checkFolder(cwd: string): void {
+  const stats = existsSync(cwd) ? statSync(cwd) : undefined;
   if (stats?.isDirectory()) return;
   throw new Error(
     `The cwd "${cwd}" ${stats ? "is not a folder" : "doesn't exist"} on this worker (${path.resolve(cwd)}).`,
@@ -42,8 +41,9 @@ function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
   }
 }
 
-function start(cwd: string, env: NodeJS.ProcessEnv, descriptors: number[]): ChildProcess {
+function start(command: string, cwd: string, env: NodeJS.ProcessEnv, descriptors: number[]): ChildProcess {
   try {
+    descriptors.push(openScript(command));
     return spawn(findBash(), ["-c", RUN_SCRIPT, "bash"], {
       cwd,
       env,
@@ -71,10 +71,10 @@ export async function runBash(
   env: NodeJS.ProcessEnv,
   abort: AbortSignal,
 ): Promise<BashResult> {
-  await checkFolder(cwd);
-  const { ours, theirs } = await openChannels(command);
+  checkFolder(cwd);
+  const [out, err] = openOutputs();
   const lastLine = trackLastLine();
-  const outputs = [forward(ours[0], (chunk) => lastLine.add(chunk)), forward(ours[1])];
+  const outputs = [forward(out, (chunk) => lastLine.add(chunk)), forward(err)];
   const timers: NodeJS.Timeout[] = [];
   const afterGrace = (): Promise<void> =>
     new Promise((resolve) => timers.push(setTimeout(resolve, GRACE_MS)));
@@ -87,7 +87,7 @@ export async function runBash(
   }
 
   try {
-    child = start(cwd, env, theirs);
+    child = start(command, cwd, env, [out.writer, err.writer]);
     if (abort.aborted) stop();
     abort.addEventListener("abort", stop);
     exit = (await once(child, "exit")) as typeof exit;
