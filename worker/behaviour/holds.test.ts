@@ -71,6 +71,20 @@ test("holding takes queued items out of the line", async () => {
   });
 });
 
+test("held items whose run is locked stand in no other task's way", async () => {
+  await millrace.define(`
+    dag("locked", {}, () => { task("t", () => 1, { pool: "behind", priorityWeight: 9 }).map([1, 2, 3]); });
+    dag("behind", {}, () => { task("t", () => 1, { pool: "behind" })(); });`);
+  const run = await millrace.trigger("locked");
+  await millrace.reaches(run, { "t[2]": "queued" });
+  const session = await millrace.session();
+  await session.query("begin; select from millrace_engine.runs where dag_id = 'locked' for no key update");
+  await rows("select millrace.hold_task('locked', null, 't'), millrace.set_pool('behind', 1)");
+  expect((await millrace.run("behind")).state).toBe("success");
+  await session.query("select millrace.release_task('locked', null, 't'); commit");
+  expect(await millrace.ended(run)).toBe("success");
+});
+
 test("a hold on every run lets a try finish and stops its retry", async () => {
   await millrace.define(`${steps(millrace)}
     dag("late_failure", {}, () => {
@@ -144,6 +158,19 @@ test("a hold on a planned run applies once that run is made", async () => {
   await millrace.reaches(run, { a: "success", b: null });
   await operate(millrace, run, "release_task", "'b'");
   expect(await millrace.ended(run)).toBe("success");
+});
+
+test("health names a hold whose run the plan has dropped", async () => {
+  const define = (schedule: string) =>
+    millrace.define(`dag("replanned", { schedule: "${schedule}" }, () => { empty("t"); });`, "replanned.ts");
+  await define("0 0 1 1 *");
+  const hold = `select millrace.hold_task(dag_id, run_id, 't')
+    from (select * from millrace.upcoming_runs where dag_id = 'replanned' order by run_at desc limit 1) last`;
+  await eventually(async () => expect(await rows(hold)).toHaveLength(1));
+  const problems = () => millrace.column("select problem from millrace.health where dag_id = 'replanned'");
+  expect(await problems()).toEqual([]);
+  await define("0 0 2 1 *");
+  await eventually(async () => expect(await problems()).toEqual(["idle_hold"]));
 });
 
 test("what can't be done is refused by its cause, and changes nothing", async () => {

@@ -46,7 +46,7 @@ begin
     -- One key may fill a long stretch of its lane.
     perform set_aside_full_keys((c.lane, c.capacities, null), case when claims is null then 2000 else free_slots + 1 end)
     from (select distinct * from unnest(choice.crowded_lanes)) c;
-    perform note_hold_change(r.dag_key, h.task_key, r.run_id)
+    perform park_runs(array[h.run_key], h.task_key), note_hold_change(r.dag_key, h.task_key, r.run_id)
     from (select distinct run_key, task_key from unnest(choice.held)) h
     cross join lateral (select * from runs r where r.run_key = h.run_key offset 0) r;
   end if;

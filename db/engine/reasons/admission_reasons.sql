@@ -27,7 +27,7 @@ begin
       jsonb_build_object('run_id', rival), null::timestamptz
     from dying_rival(run) rival where run.gate = 'overlap' and dag.overlap = 'replace' and rival is not null;
   return query
-    select 'admission_error', 'Its run can''t be started: ' || q.fault, '{}'::jsonb, q.retry_at
+    select 'admission_error', 'Its run can''t be started: ' || q.fault, jsonb_build_object('fault', q.fault), q.retry_at
     from dag_requests q where q.dag_key = run.dag_key and q.fault is not null limit 1;
 
   run_ids := array(select r.run_id from runs_with_key(run.dag_key, run.concurrency_key, 'running', 'open') r order by r.run_key);
