@@ -158,7 +158,8 @@ test.for(["/graphql", "/api/v2/variables"])("%s refuses a large or a deep reques
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
     const sending = request(origin + path, { method: "POST", headers });
     // With no stated length. The server may hang up once it has answered.
-    sending.on("error", () => undefined).write(body);
+    sending.on("error", () => undefined).on("socket", (socket) => socket.on("error", () => undefined));
+    sending.write(body);
     const [response] = await once(sending.end(), "response");
     return { status: response.statusCode, text: await text(response) };
   }

@@ -203,10 +203,6 @@ test.each([
   ["{{ 9 ** (9 ** 9) }}", "16384 bits"],
   ["{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "200 deep"],
   [`{{ ${"(".repeat(5000)} }}`, "200 deep"],
-])(
-  "runaway template %# meets a stated limit",
-  async (template, limit) => {
-    await expect(render(template)).rejects.toThrow(limit);
-  },
-  30_000,
-);
+])("runaway template %# meets a stated limit", async (template, limit) => {
+  await expect(render(template)).rejects.toThrow(limit);
+});

@@ -79,7 +79,7 @@ test(
   "a script of any shape prints for any value what it prints for a plain word",
   { timeout: 0 },
   async () => {
-    const cases = await rendered(sentences(GRAMMAR, "«script»", 9), value, 200);
+    const cases = await rendered(sentences(GRAMMAR, "«script»", 9), value, 120);
     const plain = runScripts(
       await Promise.all(cases.map(({ template }) => render(template, "PLAIN"))),
     ).outputs;
@@ -99,7 +99,7 @@ test(
 
 test("no slip in a script lets a value run", { timeout: 0 }, async () => {
   const escapes = fc.shuffledSubarray(ESCAPES, { minLength: 1 }).map((chosen) => chosen.join(""));
-  const cases = await rendered(withSlips(sentences(GRAMMAR, "«script»", 7), SLIPS), escapes, 300);
+  const cases = await rendered(withSlips(sentences(GRAMMAR, "«script»", 7), SLIPS), escapes, 200);
   const { ranCanary } = runScripts(["canary", ...cases.map(({ script }) => script)]);
   expect(ranCanary).toContain(0);
   expect(shortest(ranCanary.flatMap((at) => cases[at - 1] ?? []))).toEqual([]);

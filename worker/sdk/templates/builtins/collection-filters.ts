@@ -96,6 +96,11 @@ function filled(items: Value[], length: number, filler: Given): Value[] {
   return [...items, ...Array.from({ length: length - items.length }, () => filler)];
 }
 
+/** 1, 1.0 and True are one key. */
+function asWhole(key: Value): Value {
+  return typeof key === "boolean" || Number.isInteger(key) ? BigInt(key as number) : key;
+}
+
 const length = method<Value>("", (value) => BigInt(asItems(value).length));
 
 export const COLLECTION_FILTERS: Record<string, Method<Value>> = {
@@ -124,7 +129,9 @@ export const COLLECTION_FILTERS: Record<string, Method<Value>> = {
     itemsOf(sorted(await withKeys(pairsOf(asDict(value)), by === "value" ? 1n : 0n, caseSensitive), reverse)),
   ),
   unique: method("case_sensitive attribute", async (value, caseSensitive, attribute) => {
-    const groups = Map.groupBy(await withKeys(value, attribute, caseSensitive), ({ key }) => repr(key));
+    const groups = Map.groupBy(await withKeys(value, attribute, caseSensitive), ({ key }) =>
+      repr(asItems(key).map(asWhole)),
+    );
     return [...groups.values()].map((group) => pick(itemsOf(group), 0));
   }),
   groupby: method("attribute default case_sensitive", groupBy),

@@ -70,16 +70,18 @@ function wrapParagraph(
   breakHyphens: boolean,
 ): string[] {
   const lines = [""];
-  for (let chunk of paragraph
-    .split(breakHyphens ? /(\s+)|(?<=\p{L}{2}-)(?=\p{L}{2})/u : /(\s+)/)
-    .filter(Boolean)) {
-    let line = lines.pop() ?? "";
-    while (breakWords && chunk.length > width && chunk.trim()) {
-      const room = Math.max(0, width - line.length);
-      lines.push(line + chunk.slice(0, room));
-      [line, chunk] = ["", chunk.slice(room)];
+  const chunks = paragraph.split(breakHyphens ? /(\s+)|(?<=\p{L}{2}-)(?=\p{L}{2})/u : /(\s+)/);
+  for (const whole of chunks.filter(Boolean)) {
+    const characters = [...whole];
+    let [line, at] = [lines.pop() ?? "", 0];
+    while (breakWords && characters.length - at > width && whole.trim()) {
+      const room = Math.max(0, width - [...line].length);
+      lines.push(line + characters.slice(at, (at += room)).join(""));
+      line = "";
     }
-    if (line === "" || line.length + chunk.length <= width) lines.push(line + chunk);
+    const chunk = characters.slice(at).join("");
+    const fits = line.length + chunk.length <= width || [...(line + chunk)].length <= width;
+    if (line === "" || fits) lines.push(line + chunk);
     else lines.push(line, chunk.trimStart());
   }
   return lines.map((line) => line.trimEnd()).filter(Boolean);

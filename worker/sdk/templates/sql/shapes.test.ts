@@ -87,7 +87,12 @@ describe.each(["on", "off"])("with standard_conforming_strings %s", { timeout: 0
       expect(await run(sql), sql).toEqual(plain.map((text) => text.replaceAll("PLAIN", () => v)));
       compared++;
     };
-    await fc.assert(fc.asyncProperty(sentences(GRAMMAR, "«script»", 6), value, check), rounds(150));
+    // A value with a backslash makes the author's own literal, which differs only when the setting is off.
+    const plain = GRAMMAR.plain.filter((part) => setting === "on" || !part.includes("\\"));
+    await fc.assert(
+      fc.asyncProperty(sentences({ ...GRAMMAR, plain }, "«script»", 6), value, check),
+      rounds(150),
+    );
     expect(compared).toBeGreaterThan(rounds(150).numRuns / 2);
   });
 
