@@ -39,6 +39,7 @@ const viewRules: Record<string, [seesAll: Caller, limitedSees: "own" | "nothing"
   sla_misses: ["viewer", "own"],
   storage: ["viewer", "nothing"],
   task_edges: ["viewer", "own"],
+  task_instance_counts: ["viewer", "own"],
   task_instances: ["viewer", "own"],
   task_logs: ["viewer", "own"],
   task_tries: ["viewer", "own"],

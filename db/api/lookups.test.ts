@@ -20,7 +20,11 @@ beforeAll(async () => {
     select run_key, task_key, item, 1, 1, 'failed', 1, now(), now() from task_instances, generate_series(0, 19) item;
     insert into past_tries
     select run_key, task_key, -1, 1, 1, 'failed', 1, now(), now() from runs join task_names using (dag_key) where state = 'success';
-    analyze runs, past_tries, task_instances, task_names, dags`);
+    insert into task_instances (run_key, task_key, map_index, state, direct_pending, required_pending)
+    select run_key, task_key, item, case when run_key % 10 = 0 then 'failed' else 'success' end::task_state, 0, 0
+    from runs join task_names using (dag_key), generate_series(0, 4) item where state = 'success' order by 1;
+    select count_instances(20000);
+    analyze runs, past_tries, task_instances, task_names, dags, uncounted_runs, counted_runs`);
 });
 
 test("a DAG shows its last run, and a run who triggered it", async () => {
@@ -45,17 +49,20 @@ test("the owner, who is no user, has every permission", async () => {
   expect(await millrace.column("select permission from millrace.my_permissions")).toContain("manage_users");
 });
 
+async function rowsReadBy(url: string, table: string, query: string) {
+  const session = await millrace.session(url);
+  const count = (node: any): number =>
+    (node["Relation Name"] === table
+      ? (node["Actual Rows"] + (node["Rows Removed by Filter"] ?? 0)) * node["Actual Loops"]
+      : 0) + (node.Plans ?? []).reduce((sum: number, each: any) => sum + count(each), 0);
+  await session.query("set jit = off");
+  const { rows } = await session.query(`explain (analyze, format json) ${query}`);
+  return count(rows[0]["QUERY PLAN"][0].Plan);
+}
+
 describe.each(["the owner", "a member"])("for %s", (who) => {
-  async function rowsRead(table: string, query: string) {
-    const session = await millrace.session(who === "a member" ? member.url : millrace.url);
-    const count = (node: any): number =>
-      (node["Relation Name"] === table
-        ? (node["Actual Rows"] + (node["Rows Removed by Filter"] ?? 0)) * node["Actual Loops"]
-        : 0) + (node.Plans ?? []).reduce((sum: number, each: any) => sum + count(each), 0);
-    await session.query("set jit = off");
-    const { rows } = await session.query(`explain (analyze, format json) ${query}`);
-    return count(rows[0]["QUERY PLAN"][0].Plan);
-  }
+  const rowsRead = (table: string, query: string) =>
+    rowsReadBy(who === "a member" ? member.url : millrace.url, table, query);
   const latest = (dagId: string) =>
     `select run_id from millrace.dag_runs where dag_id = ${dagId} order by logical_date desc, run_number desc limit 5`;
 
@@ -68,6 +75,19 @@ describe.each(["the owner", "a member"])("for %s", (who) => {
     "select * from millrace.dag_runs where dag_id = 'busy' and run_id = 'r77'",
   ])("history is not walked by: %s", async (query) => {
     expect(await rowsRead("runs", query)).toBeLessThan(50);
+  });
+
+  test.each([
+    "task_instances order by run_number desc, task_id limit 5",
+    "task_instances where state = 'failed' order by run_number desc limit 5",
+    "task_instances where dag_id = 'busy' and task_id = 't' order by logical_date desc limit 5",
+    "task_instances where dag_id = 'wide' and run_id = 'first' and task_id = 't7'",
+    "task_instances where run_state in ('queued', 'running') or run_end_date > '2100-01-01'",
+    "task_instance_counts",
+  ])("old task instances are not read for %s", async (from) => {
+    expect(await rowsRead("task_instances", `select * from millrace.${from}`)).toBeLessThan(
+      from.includes("t7") ? 2 : 400,
+    );
   });
 
   test("the tries of each of a run's instances are found without reading the others'", async () => {
@@ -87,4 +107,13 @@ describe.each(["the owner", "a member"])("for %s", (who) => {
       expect(await rowsRead("past_tries", query)).toBe(20);
     },
   );
+});
+
+test("a reader of one DAG doesn't walk the task instances of the others", async () => {
+  const { name, url } = await millrace.createLogin();
+  await millrace.rows(`
+    select millrace.create_role('few'), millrace.grant_permission('few', 'read_dags', 'wide'),
+      millrace.create_user('bo', roles => '{few}'), millrace.link_login('bo', '${name}')`);
+  const query = "select * from millrace.task_instances order by run_number desc limit 5";
+  expect(await rowsReadBy(url, "task_instances", query)).toBeLessThan(400);
 });

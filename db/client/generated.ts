@@ -348,6 +348,12 @@ export interface Database {
     downstream_task_id: string | null;
     label: string | null;
   };
+  "millrace.task_instance_counts": {
+    dag_id: string | null;
+    task_id: string | null;
+    state: string | null;
+    count: string | null;
+  };
   "millrace.task_instances": {
     dag_id: string | null;
     run_id: string | null;
@@ -373,6 +379,8 @@ export interface Database {
     rendered_fields: unknown;
     run_number: string | null;
     run_state: string | null;
+    run_end_date: Date | null;
+    executor: string | null;
   };
   "millrace.task_logs": {
     dag_id: string | null;
@@ -699,6 +707,24 @@ export interface Database {
     is_text: boolean;
     content: Buffer;
   };
+  "millrace_engine.counted_runs": {
+    run_number: string;
+    dag_key: number;
+    task_keys: number[];
+    states: (
+      | "none"
+      | "queued"
+      | "running"
+      | "deferred"
+      | "up_for_retry"
+      | "restarting"
+      | "success"
+      | "failed"
+      | "upstream_failed"
+      | "skipped"
+    )[];
+    counts: number[];
+  };
   "millrace_engine.dag_requests": {
     request_key: Generated<string>;
     dag_key: number;
@@ -778,6 +804,10 @@ export interface Database {
     dag_id: string | null;
     tag: string | null;
   };
+  "millrace_engine.group_reviews": {
+    run_key: string;
+    due_at: Date;
+  };
   "millrace_engine.group_tries": {
     run_key: string;
     group_id: string;
@@ -830,6 +860,22 @@ export interface Database {
     kind: string;
     hash: string;
     revision: number;
+  };
+  "millrace_engine.instance_totals": {
+    dag_key: number;
+    task_key: number;
+    state:
+      | "none"
+      | "queued"
+      | "running"
+      | "deferred"
+      | "up_for_retry"
+      | "restarting"
+      | "success"
+      | "failed"
+      | "upstream_failed"
+      | "skipped";
+    count: string;
   };
   "millrace_engine.job_names": {
     name: string;
@@ -1169,6 +1215,7 @@ export interface Database {
     end_date: Date | null;
     is_setup: Generated<boolean>;
     is_teardown: Generated<boolean>;
+    may_wait: Generated<boolean>;
     decides_run: Generated<boolean>;
     scope_key: number | null;
     expansion: unknown;
@@ -1202,6 +1249,10 @@ export interface Database {
     map_index: number;
     request_hash: string;
     triggered_run_key: string;
+  };
+  "millrace_engine.uncounted_runs": {
+    run_number: string;
+    dag_key: number;
   };
   "millrace_engine.user_roles": {
     user_key: number;
@@ -1466,6 +1517,12 @@ export interface Functions {
       map_index: number | null;
       state: string | null;
     }[];
+  };
+  count_instances: {
+    args: {
+      batch_size?: number | null;
+    };
+    returns: boolean;
   };
   create_role: {
     args: {
@@ -2420,6 +2477,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   clean_history: ["millrace", "rows"],
   clear_range: ["millrace", "rows"],
   clear_tasks: ["millrace", "rows"],
+  count_instances: ["millrace_engine", "value"],
   create_role: ["millrace", "value"],
   create_token: ["millrace", "value"],
   create_user: ["millrace", "value"],

@@ -7,7 +7,7 @@ language sql immutable as $$
   from (values
     ('dags dag_versions task_names runs waits plans planned_runs passed_over_runs schedule_faults', 'read_dags',
       'dag_key in (select granted_keys(''dag''))'),
-    ('backfill_orders asset_subscriptions holds plan_changes late_alarms', 'read_dags',
+    ('backfill_orders asset_subscriptions holds plan_changes late_alarms instance_totals counted_runs uncounted_runs', 'read_dags',
       'dag_key in (select granted_keys(''dag''))'),
     ('tasks edges callbacks', 'read_dags', 'version_key in (select granted_keys(''version''))'),
     ('task_instances past_tries xcoms log_chunks log_parts rendered_fields sla_misses approval_requests', 'read_dags',

@@ -49,6 +49,7 @@ async function build(bench: Bench, name: string, instances: number): Promise<Ins
   await site.untilCount(stuck.runs, "millrace.dag_runs where state = 'running'");
   await Promise.all(second.map((service) => service.stop()));
   // A history that grew over a year would long have had these.
+  while (await site.count("millrace_engine.count_instances(20000) has_more where has_more"));
   await site.client.query("vacuum (freeze, analyze)");
   await site.client.query("checkpoint");
   await site.client.query(`comment on database ${name} is 'complete'`);

@@ -365,3 +365,72 @@ test("the page for browsing has its viewer from this server", async () => {
   const [, script] = /src="(.*?)"/.exec(await (await fetch(`${web.origin}/docs`)).text())!;
   expect(await (await fetch(web.origin + script)).text()).toContain("rapi-doc");
 });
+
+describe("task instances across runs", () => {
+  const count = () => millrace.rows("select millrace_engine.count_instances()");
+  const expectExactCounts = async () =>
+    expect(
+      await millrace.rows(`
+        with walked as (select dag_id, task_id, state, count(*) from millrace.task_instances group by 1, 2, 3)
+        (table walked except table millrace.task_instance_counts) union all (table millrace.task_instance_counts except table walked)`),
+    ).toEqual([]);
+
+  test("their counts stay exact through every change, counted yet or not", async () => {
+    await run("mapped", "counted");
+    await run("mapped", "doomed");
+    for (const change of [
+      "mark_task('mapped', 'counted', 'double', 'skipped', '{1}')",
+      "mark_task('mapped', 'counted', 'double', 'failed', '{0}')",
+      "hold_task('mapped', null, 'double'); select millrace.clear_tasks('mapped', 'doomed')",
+      "cancel_run('mapped', 'doomed'), millrace.release_task('mapped', null, 'double')",
+      "mark_run('mapped', 'doomed', 'success')",
+      "delete_run('mapped', 'doomed')",
+    ]) {
+      await count();
+      await expectExactCounts();
+      await millrace.rows(`select millrace.${change}`);
+      await expectExactCounts();
+    }
+    await count();
+    await expectExactCounts();
+  });
+
+  test("a change that commits after a count has passed it by is not lost", async () => {
+    await run("api_demo", "raced");
+    const open = await millrace.session(millrace.url);
+    await open.query("begin; select millrace.mark_task('api_demo', 'raced', 'second', 'skipped')");
+    await count();
+    await open.query("commit");
+    await expectExactCounts();
+  });
+
+  test("a state that only live runs have is found", async () => {
+    await millrace.rows(
+      "select millrace.hold_task('api_demo', null, 'first'), millrace.trigger_dag('api_demo', run_id => 'live')",
+    );
+    expect(await listed("GET /dags/api_demo/dagRuns/~/taskInstances?state=none", "dag_run_id")).toEqual([
+      "live",
+      "live",
+    ]);
+  });
+
+  test.each([
+    ["", "true"],
+    ["state=failed", "state = 'failed'"],
+    ["state=queued&state=none", "coalesce(state, 'queued') = 'queued'"],
+    ["state=queued&state=skipped", "state in ('queued', 'skipped')"],
+    ["task_id=double", "task_id = 'double'"],
+    ["start_date_gte=2001-01-01", "start_date is not null"],
+  ])("the shortcuts change no page or total of ?%s", async (query, where) => {
+    const all = await millrace.column(`
+      select concat(run_id, task_id, map_index) from millrace.task_instances where ${where}
+      order by map_index, logical_date, dag_id, run_id, task_id`);
+    for (const offset of [0, Math.max(all.length - 12, 0), Math.max(all.length - 2, 0), all.length]) {
+      const { json } = await api(`GET /dags/~/dagRuns/~/taskInstances?limit=9&offset=${offset}&${query}`);
+      expect(json.total_entries).toBe(all.length);
+      expect(json.task_instances.map((i: any) => i.dag_run_id + i.task_id + i.map_index)).toEqual(
+        all.slice(offset, offset + 9),
+      );
+    }
+  });
+});

@@ -95,8 +95,12 @@ export const views: Record<string, ViewTags> = {
   },
   task_instances: {
     key: instance,
-    notNull: "try_number,logical_date",
+    notNull: "try_number,logical_date,run_number,run_state",
     parents: { dag: dag("taskInstances"), run: dagRun("taskInstances"), worker: { view: "workers" } },
+  },
+  task_instance_counts: {
+    order: ["DAG_ID_ASC", "TASK_ID_ASC", "STATE_ASC"],
+    notNull: "dag_id,task_id,count",
   },
   task_tries: {
     key: `${instance},try_number`,

@@ -20,6 +20,7 @@ export const lists: Record<string, [Least, lookUp?: string, relations?: string]>
     "approvals assetEvents assetTriggers backfill callbacks dag holds lateAlarms slaMisses taskInstances version xcoms",
   ],
   taskInstances: ["limited", "taskInstance", "approvals dag logs run tries whyWaiting worker xcoms"],
+  taskInstanceCounts: ["limited"],
   taskTries: ["limited", "taskTry", "logs task taskInstance worker"],
   taskLogs: ["limited", "taskLog", "taskInstance try"],
   xcoms: ["limited", "xcom", "run taskInstance"],

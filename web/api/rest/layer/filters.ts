@@ -8,6 +8,8 @@ export type Condition = RawBuilder<unknown>;
 export interface Filter {
   schema: z.ZodType;
   where(given: unknown): Condition;
+  /** What follows from it. That changes no answer, but lets PostgreSQL use an index. */
+  implies?(given: unknown): Condition;
 }
 
 export type Filters = Record<string, Filter>;
@@ -53,4 +55,9 @@ export const shapeOf = (filters: Filters): Record<string, z.ZodType> =>
 export const conditionsOf = (filters: Filters, given: Record<string, unknown>): Condition[] =>
   Object.entries(filters).flatMap(([name, each]) =>
     given[name] === undefined ? [] : [each.where(given[name])],
+  );
+
+export const implicationsOf = (filters: Filters, given: Record<string, unknown>): Condition[] =>
+  Object.entries(filters).flatMap(([name, each]) =>
+    given[name] === undefined || !each.implies ? [] : [each.implies(given[name])],
   );

@@ -21,6 +21,13 @@ interface Description {
   order: string;
   /** What `order_by` takes besides the fields. */
   orderings?: Record<string, string>;
+  /** Shortcuts for a list that names no run, and so may span the whole history. */
+  acrossRuns?: {
+    /** Holds for the rows that come first in the default order. They are tried alone, since an index can order them. */
+    foremost: string;
+    /** A view with a `count` for each group of rows. It gives the total while only these parameters are given. */
+    tally: { from: string; parameters: string[] };
+  };
 }
 
 export interface Resource extends Description {
@@ -94,16 +101,63 @@ export async function count(db: Db, of: Resource, conditions: Condition[]): Prom
 export const collection = (of: Resource, found: string[], total = found.length): string =>
   `{"${of.plural}":[${found.join(",")}],"total_entries":${total}}`;
 
+const sizeOf = ({ limit = Infinity }: Paging): number => Math.min(limit, largestPage);
+
+/** `expected` is how many items the page has if it is whole. */
+async function quickItems(
+  db: Db,
+  of: Resource,
+  conditions: Condition[],
+  paging: Paging,
+  expected: number,
+  foremost?: string,
+): Promise<string[]> {
+  if (foremost && !paging.order_by?.length) {
+    const found = await items(db, of, [...conditions, sql.raw(foremost)], paging);
+    if (found.length >= expected) return found;
+  }
+  return items(db, of, conditions, paging);
+}
+
 export async function list(
   db: Db,
   of: Resource,
   conditions: Condition[],
   paging: Paging = {},
+  foremost?: string,
 ): Promise<string> {
-  const { limit = Infinity, offset = 0 } = paging;
-  const found = await items(db, of, conditions, paging);
-  const isLastPage = found.length < Math.min(limit, largestPage) && (found.length > 0 || offset === 0);
+  const { offset = 0 } = paging;
+  const found = await quickItems(db, of, conditions, paging, sizeOf(paging), foremost);
+  const isLastPage = found.length < sizeOf(paging) && (found.length > 0 || offset === 0);
   return collection(of, found, isLastPage ? offset + found.length : await count(db, of, conditions));
+}
+
+interface TalliedSearch {
+  tally: string;
+  foremost?: string;
+  conditions: Condition[];
+  /** These narrow the rows alone, since the tally lacks their columns. */
+  implied: Condition[];
+}
+
+/** Asks the tally first, which also tells if there is nothing to look for, or only one DAG to look in. */
+export async function talliedList(
+  db: Db,
+  of: Resource,
+  { tally, foremost, conditions, implied }: TalliedSearch,
+  paging: Paging,
+): Promise<string> {
+  const { rows } = await sql<{ total: string | null; onlyDag: string | null }>`
+    select sum(x.count) as total, case when min(x.dag_id) = max(x.dag_id) then min(x.dag_id) end as "onlyDag"
+    ${rowsOf(tally, conditions)}`.execute(db);
+  const [total, onlyDag] = [Number(rows[0]?.total), rows[0]?.onlyDag];
+  const expected = Math.min(sizeOf(paging), total - (paging.offset ?? 0));
+  const narrowed = [...conditions, ...implied, ...matching({ dag_id: onlyDag ?? undefined })];
+  // With nothing to find, the query still refuses a wrong order.
+  const found = await (expected > 0
+    ? quickItems(db, of, narrowed, paging, expected, foremost)
+    : items(db, of, [sql`false`], paging));
+  return collection(of, found, total);
 }
 
 export const notFound = (noun: string, key: Key): Refusal =>

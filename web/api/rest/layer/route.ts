@@ -1,10 +1,19 @@
 import { z } from "@hono/zod-openapi";
 import type { Db } from "../../../../db/client/connect.ts";
 import type { WebContext } from "../../context.ts";
-import { conditionsOf, type Filters, shapeOf } from "./filters.ts";
+import { conditionsOf, type Filters, implicationsOf, shapeOf } from "./filters.ts";
 import { many, optional, serial, text } from "./inputs.ts";
 import { type Key, matching, type ParamsOf, withoutWildcards } from "./paths.ts";
-import { collection, largestPage, list, one, type Paging, requireOwners, type Resource } from "./resource.ts";
+import {
+  collection,
+  largestPage,
+  list,
+  one,
+  type Paging,
+  requireOwners,
+  type Resource,
+  talliedList,
+} from "./resource.ts";
 
 export interface Request<Params = Key, Query = unknown, Body = unknown> {
   /** One transaction, with the caller's permissions. A route that throws changes nothing. */
@@ -81,7 +90,13 @@ export async function listWithin(
   given: Paging & Record<string, unknown>,
 ): Promise<string> {
   const key = withoutWildcards(params);
-  const reply = await list(db, of, [...matching(key), ...conditionsOf(filters, given)], given);
+  const conditions = [...matching(key), ...conditionsOf(filters, given)];
+  const implied = implicationsOf(filters, given);
+  const used = [...Object.keys(key), ...Object.keys(filters).filter((name) => given[name] !== undefined)];
+  const { tally, foremost } = (key.dag_run_id === undefined ? of.acrossRuns : undefined) ?? {};
+  const reply = await (tally && used.every((name) => tally.parameters.includes(name))
+    ? talliedList(db, of, { tally: tally.from, foremost, conditions, implied }, given)
+    : list(db, of, [...conditions, ...implied], given, foremost));
   if (reply === collection(of, [])) await requireOwners(db, key);
   return reply;
 }

@@ -14,7 +14,7 @@ import {
   time,
 } from "../layer/fields.ts";
 import { z } from "@hono/zod-openapi";
-import { resource } from "../layer/resource.ts";
+import { type Resource, resource } from "../layer/resource.ts";
 import { ofDag, runStates, uuidOf, versionOfRow, versionsOfRow } from "./dags.ts";
 
 export const runTypes = ["manual", "scheduled", "backfill", "asset_triggered"] as const;
@@ -68,7 +68,7 @@ export const runs = resource({
     bundle_version: absent,
   },
   order: "x.run_number",
-  orderings: { run_id: "x.run_id", updated_at: runUpdatedAt, conf: "x.conf" },
+  orderings: { run_id: "x.run_id", updated_at: runUpdatedAt, conf: "x.conf", duration: "x.duration" },
 });
 
 const itsRun = "millrace.dag_runs r where r.dag_id = x.dag_id and r.run_id = x.run_id";
@@ -79,7 +79,7 @@ const itsInstance =
 export const ofRun = (value: string): string => `(select ${value} from ${itsRun})`;
 const ofInstance = (value: string): string => `(select ${value} from ${itsInstance})`;
 
-export const executorOfRow = `(
+const executorOfTry = `(
   select t.executor from millrace.tasks t where (t.dag_id, t.dag_version, t.task_id) = (x.dag_id, x.dag_version, x.task_id))`;
 
 const ofTask: Fields = {
@@ -90,7 +90,7 @@ const ofTask: Fields = {
 };
 
 /** `setting` reads a column that only the task instance has. */
-const tryFields = (setting: (column: string) => string): Fields => ({
+const tryFields = (setting: (column: string) => string, executor: string): Fields => ({
   ...ofTask,
   dag_run_id: string("x.run_id"),
   ...columns(maybe(time), "start_date", "end_date"),
@@ -111,7 +111,7 @@ const tryFields = (setting: (column: string) => string): Fields => ({
   queued_when: absent,
   scheduled_when: absent,
   // As in Airflow, the default one is null.
-  executor: orNull(string(`nullif(${executorOfRow}, 'local')`)),
+  executor: orNull(string(`nullif(${executor}, 'local')`)),
   executor_config: string("'{}'::text"),
   dag_version: versionOfRow,
   error: orNull(string("x.error")),
@@ -123,7 +123,7 @@ export const instances = resource({
   from: "millrace.task_instances",
   fields: {
     id: uuidOf("x.dag_id", "x.run_id", "x.task_id", "x.map_index"),
-    ...tryFields((column) => `x.${column}`),
+    ...tryFields((column) => `x.${column}`, "x.executor"),
     logical_date: time("x.logical_date"),
     run_after: time(ofRun(runAfter("r"))),
     note: orNull(string("x.note")),
@@ -135,17 +135,29 @@ export const instances = resource({
   order: "x.map_index, x.logical_date, x.dag_id, x.run_id, x.task_id",
   orderings: {
     id: "x.logical_date",
+    duration: "x.duration",
     rendered_map_index: "x.map_index",
     data_interval_start: ofRun("r.data_interval_start"),
     data_interval_end: ofRun("r.data_interval_end"),
   },
 });
 
+export const instancesOfRuns: Resource = {
+  ...instances,
+  acrossRuns: {
+    foremost: "x.map_index = -1",
+    tally: {
+      from: "millrace.task_instance_counts",
+      parameters: ["dag_id", "dag_ids", "task_id", "task_ids", "task_display_name_pattern", "state"],
+    },
+  },
+};
+
 export const tries = resource({
   noun: "try",
   plural: "task_instances",
   from: "millrace.task_tries",
-  fields: tryFields((column) => ofInstance(`i.${column}`)),
+  fields: tryFields((column) => ofInstance(`i.${column}`), executorOfTry),
   order: "x.try_number, x.map_index",
 });
 

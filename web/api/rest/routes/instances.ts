@@ -1,7 +1,16 @@
 import { z } from "@hono/zod-openapi";
 import { sql } from "kysely";
-import { among, equals, filter, type Filters, pattern, range } from "../layer/filters.ts";
-import { integer, numeric, text } from "../layer/inputs.ts";
+import {
+  among,
+  compare,
+  equals,
+  type Filter,
+  filter,
+  type Filters,
+  pattern,
+  range,
+} from "../layer/filters.ts";
+import { integer, moment, numeric, text } from "../layer/inputs.ts";
 import { one, type Resource } from "../layer/resource.ts";
 import {
   batchRoute,
@@ -12,7 +21,7 @@ import {
   listWithin,
   route,
 } from "../layer/route.ts";
-import { executorOfRow, instances, ofRun, runAfter, taskStates, tries } from "../resources/runs.ts";
+import { instances, instancesOfRuns, ofRun, runAfter, taskStates, tries } from "../resources/runs.ts";
 import { runPath } from "./runs.ts";
 
 export const instancePath = `${runPath}/taskInstances/{task_id}` as const;
@@ -23,16 +32,34 @@ export const taskState = z
   .nullable()
   .transform((state) => (state === "none" || state === "no_status" ? null : state));
 
+const finalStates: unknown[] = ["success", "failed", "upstream_failed", "skipped"];
+const inLiveRun = sql`x.run_state in ('queued', 'running')`;
+
+/** A run ends only when all its tasks have. */
+const inStates: Filter = {
+  ...among("x.state", taskState),
+  implies: (states: unknown[]) =>
+    states.length > 0 && !states.some((state) => finalStates.includes(state)) ? inLiveRun : sql`true`,
+};
+
+/** No task starts after its run has ended. The hour allows for a clock that was set back. */
+const startedAfter = (operator: string): Filter => ({
+  ...filter(moment, (given) => compare("x.start_date", operator, given)),
+  implies: (given) => sql`(${inLiveRun} or x.run_end_date >= ${given}::timestamptz - interval '1 hour')`,
+});
+
 const sharedFilters: Filters = {
   ...range("run_after", ofRun(runAfter("r"))),
   ...range("logical_date"),
   ...range("start_date"),
+  start_date_gte: startedAfter(">="),
+  start_date_gt: startedAfter(">"),
   ...range("end_date"),
   ...range("duration", "date_part('epoch', x.duration)", numeric(z.number())),
-  state: among("x.state", taskState),
+  state: inStates,
   pool: among("x.pool"),
   queue: among("x.queue"),
-  executor: among(executorOfRow),
+  executor: among("x.executor"),
 };
 
 const queryFilters: Filters = {
@@ -63,7 +90,7 @@ const getByQuery = (path: `/${string}`, of: Resource, heading: Heading): Entry =
 export const instanceRoutes = [
   listRoute(
     `${runPath}/taskInstances`,
-    instances,
+    instancesOfRuns,
     { id: "get_task_instances", summary: "List the task instances of a run, or with ~, of many" },
     {
       task_id: equals("x.task_id"),
@@ -74,7 +101,7 @@ export const instanceRoutes = [
   ),
   batchRoute(
     `${runPath}/taskInstances/list`,
-    instances,
+    instancesOfRuns,
     { id: "get_task_instances_batch", summary: "List task instances, with the filters in the body" },
     {
       dag_ids: among("x.dag_id"),

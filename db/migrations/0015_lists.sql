@@ -1,0 +1,30 @@
+-- For the view task_instances.
+create index on task_names (task_id, dag_key);
+
+-- How many task instances ended runs have in each state, so that no total has to read them. See count_instances().
+-- A run's rows here outlast it, until the next count takes them off the totals.
+create table instance_totals (
+  dag_key integer not null,
+  task_key integer not null,
+  state task_state not null,
+  count bigint not null,
+  primary key (dag_key, task_key, state)
+) with (fillfactor = 70);
+
+-- What each run has added to the totals.
+create table counted_runs (
+  run_number bigint primary key,
+  dag_key integer not null,
+  task_keys integer[] not null,
+  states task_state[] not null,
+  counts integer[] not null
+);
+
+-- The runs for which the totals may be wrong: new, changed since they ended, or deleted.
+-- Rows are only added and have no index, so an open transaction blocks nobody.
+create table uncounted_runs (
+  run_number bigint not null,
+  dag_key integer not null
+) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
+
+insert into uncounted_runs select run_key, dag_key from runs;
