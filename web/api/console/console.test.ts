@@ -81,6 +81,24 @@ test("pages are checked each time and may run only their own scripts, and assets
   });
 });
 
+test.each([
+  ["br, gzip", "gzip"],
+  ["identity", null],
+  ["gzip;q=0", null],
+])("a client that accepts %s gets the file with the encoding %s", async (accepted, encoding) => {
+  const response = await get("/_next/static/a.js", { "Accept-Encoding": accepted });
+  expect(response.headers.get("content-encoding")).toBe(encoding);
+  expect((await response.text()).trim()).toBe("<script>_next/static/a.js</script>");
+});
+
+test("a new build replaces the files that were served from the last", async () => {
+  const before = await get("/dags.txt");
+  writeFileSync(path.join(folder, "dags.txt"), "rebuilt");
+  writeFileSync(path.join(folder, "index.html"), "rebuilt");
+  const after = await get("/dags.txt", { "If-None-Match": before.headers.get("etag") });
+  expect(await after.text()).toBe("rebuilt");
+});
+
 test("a visitor without a session is sent to log in", async () => {
   expect((await get("/dags/a%2Fb?x=1")).headers.get("location")).toBe(
     "/login?next=%2Fdags%2Fa%252Fb%3Fx%3D1",
