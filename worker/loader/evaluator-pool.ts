@@ -7,7 +7,8 @@ const SLOW_MS = 1500;
 const MOST_JOBS = TURNS + 6;
 /** Kept for urgent jobs, for when a helper that many files share loops. */
 const RESERVED_JOBS = 2;
-const IDLE_MS = 60_000;
+/** Long enough for somebody who is editing to find a child warm. Each holds about 40 MB. */
+const IDLE_MS = 30_000;
 
 /** Shares a few warm child processes between many jobs. */
 export class EvaluatorPool {

@@ -21,6 +21,7 @@ async function startRunner({ task: { name }, onTestFinished }) {
     if (id === "throws") throw new Error("as planned");
   }
   const runner = startJobRunner({
+    pollMs: 250,
     url: proxy.url,
     db: database.db,
     log,

@@ -18,6 +18,8 @@ export interface JobRunnerOptions {
   lease: Lease;
   jobs: TaskList;
   concurrency: number;
+  /** How late a job that was added for a later time may start. One that is due at once is announced. */
+  pollMs: number;
 }
 
 export interface JobRunner {
@@ -28,7 +30,8 @@ export interface JobRunner {
  * Runs graphile-worker, and starts it afresh after any connection error. A lost reply may have locked a job that
  * nobody is running, and only unlocking the whole pool's jobs frees it.
  */
-export function startJobRunner({ url, db, log, lease, jobs, concurrency }: JobRunnerOptions): JobRunner {
+export function startJobRunner(options: JobRunnerOptions): JobRunner {
+  const { url, db, log, lease, jobs, concurrency, pollMs } = options;
   const pause = new Alarm();
   const poolsToUnlock = new Map<string, () => void>();
   let interruption = Promise.withResolvers<void>();
@@ -68,7 +71,7 @@ export function startJobRunner({ url, db, log, lease, jobs, concurrency }: JobRu
           worker: {
             schema: jobSchema,
             concurrentJobs: concurrency,
-            pollInterval: 250,
+            pollInterval: pollMs,
             gracefulShutdownAbortTimeout: 0,
             // One poll then serves all of the pool's slots.
             localQueue: { size: concurrency },

@@ -11,15 +11,12 @@ import { listed } from "../workloads/listed.ts";
 import { load, timeWorkload } from "../workloads/millrace.ts";
 import { clock } from "../workloads/standard.ts";
 
-async function atRest(
-  services: Service[],
-  settleMs: number,
-  watchMs: number,
-): Promise<Record<"cpu" | "memory", number[]>> {
-  await sleep(settleMs);
+/** After a minute of quiet, over half a minute. */
+async function atRest(bench: Bench, services: Service[]): Promise<Record<"cpu" | "memory", number[]>> {
+  await sleep(bench.sized(60_000, 500));
   const [cpu, memory]: [number[], number[]] = [[], []];
   while (cpu.length < 3) {
-    cpu.push(await cpuPercent(services, watchMs / 3));
+    cpu.push(await cpuPercent(services, bench.sized(10_000, 500)));
     memory.push(memoryMb(services));
   }
   return { cpu, memory };
@@ -35,14 +32,14 @@ export async function idle(bench: Bench): Promise<void> {
   const doors = await openDoors(bench, site, webserver.origin);
   await doors.rest("/dags");
   await doors.graphql("{ dags { nodes { dagId } } }");
-  const own = await atRest(services, bench.sized(12_000, 500), bench.sized(18_000, 1500));
+  const own = await atRest(bench, services);
   await Promise.all(services.map((service) => service.stop()));
 
   const airflow = await airflowOf(bench);
   const peer = await airflow?.inTurn(async () => {
     await runToEnd(airflow, clock, [randomUUID()]);
     await airflow.rest("/dags");
-    return atRest(airflow.services, bench.sized(2000, 500), bench.sized(3000, 1500));
+    return atRest(bench, airflow.services);
   });
   const against = (figure: "cpu" | "memory") => peer && { name: "Airflow", samples: peer[figure] };
   const parts = "scheduler, worker and webserver";

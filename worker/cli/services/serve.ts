@@ -9,6 +9,7 @@ import { say } from "../terminal/streams.ts";
 import { type DaemonFlags, holdPidFile, reportReady, startDaemon, takeDaemonRole } from "./daemon.ts";
 import type { Part, PartContext, RunningPart } from "./parts.ts";
 import { Shutdown } from "./shutdown.ts";
+import { releaseMemoryWhenQuiet } from "./spare-memory.ts";
 
 export interface ServiceFlags extends DaemonFlags {
   verbose?: boolean;
@@ -99,6 +100,7 @@ export async function serve(service: Service, flags: ServiceFlags): Promise<void
 
   const log = await openLog(service.name, flags, settings);
   const shutdown = new Shutdown(log);
+  releaseMemoryWhenQuiet((err) => log.debug({ err }, "Could not release spare memory"));
   const pidFile = daemonPidFile ?? flags.pid;
   if (pidFile) holdPidFile(pidFile, service.name);
   const announce = daemonPidFile ? reportReady : (banner: string[]) => banner.forEach(say);
