@@ -79,7 +79,11 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
   // Callbacks have a pool of their own, so that slow ones never delay a timer.
   const jobRunners = [
     { jobs: { ...engineJobs(db), ...timed }, concurrency: 4, pollMs: 250 },
-    { jobs: callbackJobs({ db, runners, versions, vault, signal }), concurrency: callbackSlots, pollMs: 1000 },
+    {
+      jobs: callbackJobs({ db, runners, versions, vault, signal }),
+      concurrency: callbackSlots,
+      pollMs: 1000,
+    },
   ].map((pool) => startJobRunner({ url, db, log, lease, ...pool }));
   const chores = [
     repeat("Counting metrics", choreMs, () => tallyMetrics(db, options), { log, signal }),

@@ -12,7 +12,7 @@ const WORTHWHILE_BYTES = 10 * 1024 * 1024;
 const heapBytes = (): number => getHeapStatistics().total_physical_size;
 
 /** Compacts the heap and shrinks its young generation. The session is within the process, and opens no port. */
-export async function releaseSpareMemory(): Promise<void> {
+async function releaseSpareMemory(): Promise<void> {
   // Node holds each module's cached code until it has been written.
   flushCompileCache();
   const session = new (await import("node:inspector/promises")).Session();
