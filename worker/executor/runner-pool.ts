@@ -75,11 +75,13 @@ export class RunnerPool {
 
   #watchWaiting(): void {
     if (this.#closed || this.#waiting.length === 0) return;
-    this.#growthTimer ??= setTimeout(() => {
+    const look = (): void => {
       this.#growthTimer = undefined;
       this.#grow();
       this.#watchWaiting();
-    }, patienceMs);
+    };
+    // After the next poll, or a moment's work in this process would look like runners that don't come free.
+    this.#growthTimer ??= setTimeout(() => setImmediate(look), patienceMs);
   }
 
   #grow(): void {

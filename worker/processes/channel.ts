@@ -1,10 +1,11 @@
 import { writeSync } from "node:fs";
-import { Socket } from "node:net";
 import type { Readable } from "node:stream";
+import { StringDecoder } from "node:string_decoder";
+import { PipeReader } from "./pipe-reader.ts";
 
 /** Messages are lines of JSON. The child reads them on one descriptor and writes them on another. */
 export const toChildFd = 3;
-export const fromChildFd = 4;
+const fromChildFd = 4;
 
 function parseMessage(line: string): unknown {
   try {
@@ -14,19 +15,34 @@ function parseMessage(line: string): unknown {
   }
 }
 
-/** Anything else, which users' code may have written to the descriptor, ends the stream with an error. */
-export function readMessages(stream: Readable, onMessage: (message: unknown) => void): void {
+/** Returns what takes the bytes. It stops for good at anything else, which users' code may have written. */
+export function messageParser(
+  onMessage: (message: unknown) => void,
+  onNonsense: () => void,
+): (bytes: Buffer) => void {
+  const decoder = new StringDecoder();
   let unfinished = "";
-  stream.setEncoding("utf8").on("data", (chunk: string) => {
-    const lines = chunk.split("\n");
+  let hasStopped = false;
+  return (bytes) => {
+    if (hasStopped) return;
+    const lines = decoder.write(bytes).split("\n");
     lines[0] = unfinished + (lines[0] ?? "");
     unfinished = lines.pop() ?? "";
     for (const line of lines) {
       const message = parseMessage(line);
-      if (!message) return void stream.destroy(new Error("Not a message"));
+      hasStopped = !message;
+      if (hasStopped) return onNonsense();
       onMessage(message);
     }
-  });
+  };
+}
+
+/** What is not a message ends the stream with an error. */
+export function readMessages(stream: Readable, onMessage: (message: unknown) => void): void {
+  stream.on(
+    "data",
+    messageParser(onMessage, () => stream.destroy(new Error("Not a message"))),
+  );
 }
 
 /** Blocks until all is written, so nothing is lost if the process then exits, crashes or spins. */
@@ -47,7 +63,10 @@ export function writeFully(fd: number, data: string | Uint8Array): void {
 
 /** The child's end of spawnGuarded's channel. Returns the function that sends. */
 export function connectToParent(onMessage: (message: unknown) => void): (message: unknown) => void {
-  readMessages(new Socket({ fd: toChildFd, writable: false }), onMessage);
+  new PipeReader(
+    toChildFd,
+    messageParser(onMessage, () => process.exit(1)),
+  );
   return (message) => {
     writeFully(fromChildFd, `${JSON.stringify(message)}\n`);
   };

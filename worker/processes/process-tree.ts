@@ -21,7 +21,7 @@ interface ProcessRow {
 
 function readProcFile(folder: string, file: string): string {
   try {
-    return readFileSync(`/proc/${folder}/${file}`, "latin1");
+    return readFileSync(`/proc/${folder}/${file}`, "utf8");
   } catch {
     // It has ended, or is another user's.
     return "";

@@ -6,8 +6,8 @@ import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { makePipes, openPipe, type Pipe } from "../sdk/pipes.ts";
 import { ENTRY_NAMES } from "../secrets/environment.ts";
-import { fromChildFd, readMessages, toChildFd } from "./channel.ts";
-import { OutputReader } from "./output-reader.ts";
+import { messageParser, toChildFd } from "./channel.ts";
+import { PipeReader } from "./pipe-reader.ts";
 import { killTree, markerName, watchdogWait } from "./process-tree.ts";
 
 export interface GuardedOptions {
@@ -38,16 +38,13 @@ const script = `
   shift
   exec "$0" "$@" 2>&1 5<&-`;
 
+const outputRestMs = 1;
+
 const withheld = /^(MILLRACE_DATABASE_URL|MILLRACE_SECRET_KEY|PG[A-Z_]+)$/;
 
 /** Source modules end in .ts and built ones in .js, so an entry is named without its ending. */
 function pathOf(entry: URL): string {
   return fileURLToPath(entry).replace(/\.[jt]s$/, "") + extname(import.meta.url);
-}
-
-/** Calls back once the event loop has polled again from the start, and so has read what a dead child sent. */
-function afterPendingMessages(callback: () => void): void {
-  setImmediate(() => setImmediate(callback));
 }
 
 /**
@@ -65,10 +62,11 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
     ...(options.nodeOptions ?? []),
     pathOf(entry),
   ];
-  let pipe: Pipe | undefined;
+  let pipes: Pipe[] = [];
   let child: ChildProcess;
   try {
-    [pipe] = makePipes(1, openPipe) as [Pipe];
+    pipes = makePipes(2, openPipe);
+    const [outputFd, messageFd] = pipes.map(({ writer }) => writer);
     child = spawn(
       "/bin/sh",
       ["-c", script, process.execPath, reaper, ...nodeArguments, ...(options.args ?? [])],
@@ -76,17 +74,16 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
         cwd: options.cwd,
         env: { ...env, [markerName]: marker },
         detached: true,
-        stdio: ["ignore", pipe.writer, "ignore", "pipe", "pipe", "pipe"],
+        stdio: ["ignore", outputFd, "ignore", "pipe", messageFd, "pipe"],
       },
     );
   } catch (error) {
-    if (pipe) closeSync(pipe.reader);
+    for (const { reader } of pipes) closeSync(reader);
     setImmediate(() => options.onEnd(`could not start: ${(error as Error).message}`));
     return { pid: undefined, send() {}, holdOutput() {}, kill() {} };
   } finally {
-    if (pipe) closeSync(pipe.writer);
+    for (const { writer } of pipes) closeSync(writer);
   }
-  const output = new OutputReader(pipe.reader, (chunk) => options.onOutput(chunk));
   // Out of descriptors, Node gives no streams and reports an error event.
   const streams = (child.stdio as unknown as (Duplex | null)[] | undefined) ?? [];
   let hasEnded = false;
@@ -94,27 +91,25 @@ export function spawnGuarded(entry: URL, options: GuardedOptions): GuardedChild 
   const kill = (): void => {
     if (child.pid !== undefined && !hasEnded) killTree(child.pid, marker);
   };
+  const receive = (message: unknown): void => {
+    output.catchUp();
+    options.onMessage(message);
+  };
+  const [outputFd, messageFd] = pipes.map(({ reader }) => reader) as [number, number];
+  const output = new PipeReader(outputFd, (bytes) => options.onOutput(Buffer.from(bytes)), outputRestMs);
+  const messages = new PipeReader(messageFd, messageParser(receive, kill));
   const end = (how: string): void => {
     if (hasEnded) return;
     kill();
     hasEnded = true;
-    afterPendingMessages(() => {
-      output.close();
-      for (const stream of streams) stream?.destroy();
-      options.onEnd(how);
-    });
+    messages.close();
+    output.close();
+    for (const stream of streams) stream?.destroy();
+    options.onEnd(how);
   };
 
   // A broken pipe means that the child is gone, which the exit event reports.
   for (const stream of streams) stream?.on("error", () => undefined);
-  const messages = streams[fromChildFd];
-  if (messages) {
-    messages.on("error", kill);
-    readMessages(messages, (message) => {
-      output.catchUp();
-      options.onMessage(message);
-    });
-  }
   child.on("error", (error) => {
     end(`could not start: ${error.message}`);
   });

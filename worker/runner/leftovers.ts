@@ -11,8 +11,11 @@ export function countResources(): number {
 /** Whether timers, sockets or children remain that could act during another attempt. */
 export async function hasStrays(resourcesBefore: number): Promise<boolean> {
   // A timer that has just fired, or a handle that is closing, is counted for another turn or two.
-  for (let turn = 0; turn < 3 && countResources() > resourcesBefore; turn++) await nextTurn();
-  return countResources() > resourcesBefore;
+  for (let turn = 0; countResources() > resourcesBefore; turn++) {
+    if (turn === 3) return true;
+    await nextTurn();
+  }
+  return false;
 }
 
 export function hasGrownLarge(): boolean {

@@ -28,8 +28,9 @@ export interface Session {
   assetExtras?: Values;
 }
 
+/** For times as SQL writes them, with an offset. `fromISO` takes several times as long. */
 export function utc(iso: string): DateTime {
-  return DateTime.fromISO(iso, { zone: "utc" });
+  return DateTime.fromMillis(Date.parse(iso), { zone: "utc" });
 }
 
 function checkKey(subject: string, key: unknown): void {
