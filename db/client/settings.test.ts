@@ -107,9 +107,9 @@ test("the description gives each source and no secret", () => {
   );
 });
 
-test("any password is masked whole", () => {
+test("any password is masked whole", async () => {
   const masked = (password) => maskPasswords(`postgres://me@corp:${password}@db/name`);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string(), (password) => masked(password) === "postgres://me@corp:***@db/name"),
     { seed: 1 },
   );

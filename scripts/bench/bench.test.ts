@@ -74,14 +74,14 @@ test("clean-ups run last first and once, also one that is added too late", async
   expect(taken).toEqual(["worker", "server", "late"]);
 });
 
-test("a generated graph has no cycle or double edge, and its seed decides it", () => {
+test("a generated graph has no cycle or double edge, and its seed decides it", async () => {
   const workloads = fc.record({
     form: fc.constantFrom("chain", "layers", "tree", "random"),
     tasks: fc.integer({ min: 1, max: 60 }),
     width: fc.integer({ min: 1, max: 20 }),
     seed: fc.integer({ min: 1, max: 1e6 }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(workloads, (shape) => {
       const workload = { dagId: "any", runs: 1, ...shape };
       const graph = upstreamsOf(workload);

@@ -1,13 +1,13 @@
-// For more cases, set MILLRACE_TEST_SEEDS to a count, or to a range such as 100-400.
 import { beforeAll, expect, test } from "vitest";
+import { seedRange } from "../../db/test-support/fuzz.ts";
 import { type Run, useInstallation } from "../test-support/installation.ts";
 import { descendants, type Meddling, objections } from "./test-support/model.ts";
 import { codeOf, POOLS, randomDag, randomness, type RandomTask, RATE } from "./test-support/random-dag.ts";
 import { operate } from "./test-support/steps.ts";
 import { judgeReasons } from "./test-support/true-reasons.ts";
 
-const [end, first = 0] = (process.env.MILLRACE_TEST_SEEDS ?? "20").split("-").map(Number).reverse();
-const seeds = Array.from({ length: end - first }, (_, n) => first + n);
+const { first, count } = seedRange(20);
+const seeds = Array.from({ length: count }, (_, n) => first + n);
 const millrace = useInstallation({ worker: false });
 
 beforeAll(async () => {

@@ -206,7 +206,7 @@ describe("properties", () => {
     "MM-dd-yyyy",
   ];
 
-  test("any spelling in any layout gives the same days, or is refused as ambiguous", () => {
+  test("any spelling in any layout gives the same days, or is refused as ambiguous", async () => {
     const sheet = fc.record({
       days: someDays,
       format: fc.constantFrom(...FORMATS),
@@ -219,7 +219,7 @@ describe("properties", () => {
       isReversed: fc.boolean(),
       quotesAll: fc.boolean(),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(
         sheet,
         ({ days, format, time, separator, newline, title, header, name, isReversed, quotesAll }) => {
@@ -247,7 +247,7 @@ describe("properties", () => {
     );
   });
 
-  test("an export holds no formula, and is read back as it was", () => {
+  test("an export holds no formula, and is read back as it was", async () => {
     const pieces = fc.constantFrom(
       "=",
       "+",
@@ -264,7 +264,7 @@ describe("properties", () => {
       "#",
     );
     const names = fc.array(fc.string({ unit: pieces, maxLength: 5 }), { minLength: 6, maxLength: 6 });
-    fc.assert(
+    await fc.assert(
       fc.property(someDays, names, fc.boolean(), (dates, names, isWorked) => {
         const days = dates.map((date, index) => ({
           day: date.toISODate(),
@@ -279,7 +279,7 @@ describe("properties", () => {
     );
   });
 
-  test("any text gives days or a message", () => {
+  test("any text gives days or a message", async () => {
     const pieces = fc.constantFrom(
       "2027-01-01",
       "1/2/27",
@@ -294,7 +294,7 @@ describe("properties", () => {
       "x",
       "1",
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: pieces, maxLength: 15 }), (text) => {
         let result;
         try {

@@ -69,7 +69,8 @@ begin
       perform request_dags(array[dag_key]);
       exit;
     end if;
-    ended_count := (select count(*) from runs r where r.run_key = any (admitted) and r.end_date is not null);
+    -- As a condition, this could be answered by reading the index of all ended runs.
+    ended_count := (select count(r.end_date) from runs r where r.run_key = any (admitted));
     exit when ended_count = 0 and cardinality(oldest) = looked_at;
     room := room - cardinality(admitted) + ended_count;
     started_count := started_count + cardinality(admitted);

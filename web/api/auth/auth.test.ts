@@ -185,12 +185,12 @@ describe("a client's address", () => {
     expect(addressOf(forwarded, proxies)).toBe(address);
   });
 
-  test("can't be changed by what the client wrote before the proxy did", () => {
+  test("can't be changed by what the client wrote before the proxy did", async () => {
     const property = fc.property(
       fc.string(),
       fc.ipV4(),
       (claim, real) => addressOf(`${claim}, ${real}`, 1) === real,
     );
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });

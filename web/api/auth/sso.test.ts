@@ -193,5 +193,5 @@ test("next never leads off this site", async () => {
   expect((await browser().logIn("//other.example")).location).toBe(`${baseUrl}/`);
   const pieces = fc.constantFrom("/", "\\", "\t", "\n", ".", "@", ":", "%2f", "https:", "other.example", "é");
   const staysHere = (parts: string[]) => landingUrl(parts.join(""), baseUrl).startsWith(`${baseUrl}/`);
-  fc.assert(fc.property(fc.array(pieces), staysHere), { seed: 1, numRuns: 2000 });
+  await fc.assert(fc.property(fc.array(pieces), staysHere), { seed: 1, numRuns: 2000 });
 });

@@ -54,7 +54,7 @@ test("any ids lead to their page and its payload, and are read back whole", asyn
     "runs",
   );
   const id = fc.string({ unit: piece, minLength: 1 }).filter((text) => !/^\.\.?$/.test(text));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.record({ dagId: id, runId: id, taskId: id, mapIndex: fc.integer({ min: -1, max: 1 }) }),
       (ids) => {

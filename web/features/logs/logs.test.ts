@@ -5,11 +5,11 @@ import { failingLine, piecesOf, plainText } from "./text.ts";
 
 const seeded = { seed: 1, numRuns: 200 };
 
-test("pieces spell the line as it reads, and mark each match even across colours", () => {
+test("pieces spell the line as it reads, and mark each match even across colours", async () => {
   const parts = fc.array(
     fc.constantFrom("a", "B", "ab", "İ", "<", "\x1b[31m", "\x1b[1;44m", "\x1b[0m", "\r"),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(parts, fc.constantFrom("ab", "A", "bab", ""), (chosen, search) => {
       const line = chosen.join("");
       const shown = piecesOf(line, search).map(({ text, isMatch }) =>

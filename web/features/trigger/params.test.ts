@@ -9,9 +9,9 @@ test("a number is read as people type it, keeps its digits, and is refused if am
   expect(new Set(["1,500", "1 500", "0x10", "-", ".", "Infinity"].map(read))).toEqual(new Set(["notNumber"]));
 });
 
-test("any value is shown in a field that reads it back the same", () => {
+test("any value is shown in a field that reads it back the same", async () => {
   const param = fc.record({ name: fc.constant("p"), default: fc.constantFrom("text", 1, null, {}) });
-  fc.assert(
+  await fc.assert(
     fc.property(param, fc.jsonValue({ maxDepth: 2 }), (one, value) => {
       fc.pre(value !== "");
       const kind = kindOf(one, value);

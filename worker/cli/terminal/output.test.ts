@@ -13,8 +13,8 @@ const texts = fc.oneof(
 );
 const obeyed = /(?!\n)[\p{Cc}\u202e\u2028]/u;
 
-test("any text is harmless in a table, and JSON and YAML give it back", () => {
-  fc.assert(
+test("any text is harmless in a table, and JSON and YAML give it back", async () => {
+  await fc.assert(
     fc.property(texts, (text) => {
       const rows = [{ text }];
       const [table, json, yaml] = [formatTable(rows), harmless(JSON.stringify(rows)), toYaml(rows)];

@@ -52,7 +52,7 @@ describe("across a clock change", () => {
     weekdays: fc.oneof(fc.constant([1, 2, 3, 4, 5, 6, 7]), subset([4, 5, 6, 7])),
   });
 
-  test("local times hold, none is lost or doubled, and walking back gives the same firings", () => {
+  test("local times hold, none is lost or doubled, and walking back gives the same firings", async () => {
     const property = fc.property(fc.constantFrom(...changes), crons, ({ zone, at }, cron) => {
       const { minutes, hours, weekdays } = cron;
       const firings = cronFirings([`${minutes} ${hours} * * ${weekdays}`], zone);
@@ -79,7 +79,7 @@ describe("across a clock change", () => {
       }
       expect(forwards.map(iso)).toEqual([...new Set(expected.values())].sort((a, b) => a - b).map(iso));
     });
-    fc.assert(property, { seed: 20250309, numRuns: 120 });
+    await fc.assert(property, { seed: 20250309, numRuns: 120 });
   });
 
   test("a manual run just after the spring gap gets a whole interval", async () => {
