@@ -23,8 +23,9 @@ beforeAll(async () => {
     insert into task_instances (run_key, task_key, map_index, state, direct_pending, required_pending)
     select run_key, task_key, item, case when run_key % 10 = 0 then 'failed' else 'success' end::task_state, 0, 0
     from runs join task_names using (dag_key), generate_series(0, 4) item where state = 'success' order by 1;
+    insert into xcoms select run_key, task_key, map_index, 'k', '1' from task_instances where map_index < 2;
     select count_instances(20000);
-    analyze runs, past_tries, task_instances, task_names, dags, uncounted_runs, counted_runs`);
+    analyze runs, xcoms, past_tries, task_instances, task_names, dags, uncounted_runs, counted_runs`);
 });
 
 test("a DAG shows its last run, and a run who triggered it", async () => {
@@ -88,6 +89,19 @@ describe.each(["the owner", "a member"])("for %s", (who) => {
     expect(await rowsRead("task_instances", `select * from millrace.${from}`)).toBeLessThan(
       from.includes("t7") ? 2 : 400,
     );
+  });
+
+  test("the latest XComs are found without reading older ones", async () => {
+    const query = "select * from millrace.xcoms where dag_id = 'busy' order by logical_date desc limit 5";
+    expect(await rowsRead("xcoms", query)).toBeLessThan(50);
+  });
+
+  test("counting DAGs doesn't work out their next runs", async () => {
+    const session = await millrace.session(who === "a member" ? member.url : millrace.url);
+    const plan = async (list: string) =>
+      JSON.stringify((await session.query(`explain select ${list} from millrace.dags`)).rows);
+    expect(await plan("next_run_at")).toContain("planned_runs");
+    expect(await plan("count(*)")).not.toContain("planned_runs");
   });
 
   test("the tries of each of a run's instances are found without reading the others'", async () => {

@@ -508,6 +508,8 @@ export interface Database {
     map_index: number | null;
     key: string | null;
     value: unknown;
+    logical_date: Date | null;
+    run_number: string | null;
   };
   "millrace_engine.approval_requests": {
     run_key: string;

@@ -37,14 +37,17 @@ select
 from millrace_engine.dags d
 join millrace_engine.dag_versions v on v.version_key = d.version_key
 left join lateral (
-  (
-    select e.run_at, e.logical_date, e.interval_end from millrace_engine.expected_runs e
-    where e.dag_key = d.dag_key order by e.logical_date limit 1
-  )
-  union all
-  select c.run_at, c.logical_date, c.interval_end from millrace_engine.changed_runs c
-  where c.dag_key = d.dag_key and not (c.is_skipped or d.is_paused or d.is_removed)
-  order by run_at, logical_date limit 1
+  -- Aggregates tell the planner that this is one row, so it drops the join when none of them is asked for.
+  select min(run_at) as run_at, min(logical_date) as logical_date, min(interval_end) as interval_end from (
+    (
+      select e.run_at, e.logical_date, e.interval_end from millrace_engine.expected_runs e
+      where e.dag_key = d.dag_key order by e.logical_date limit 1
+    )
+    union all
+    select c.run_at, c.logical_date, c.interval_end from millrace_engine.changed_runs c
+    where c.dag_key = d.dag_key and not (c.is_skipped or d.is_paused or d.is_removed)
+    order by run_at, logical_date limit 1
+  ) soonest
 ) next on true;
 
 comment on view millrace.dags is 'Every DAG that has been loaded, as its current version describes it.';

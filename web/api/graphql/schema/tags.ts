@@ -104,7 +104,7 @@ export const views: Record<string, ViewTags> = {
   },
   task_tries: {
     key: `${instance},try_number`,
-    notNull: "state,log_lines",
+    notNull: "state,log_lines,run_number",
     parents: {
       taskInstance: { view: "task_instances", back: "tries" },
       task: { view: "tasks" },
@@ -121,6 +121,7 @@ export const views: Record<string, ViewTags> = {
   },
   xcoms: {
     key: `${instance},key`,
+    notNull: "logical_date,run_number",
     parents: { run: dagRun("xcoms"), taskInstance: { view: "task_instances", back: "xcoms" } },
   },
   callbacks: {

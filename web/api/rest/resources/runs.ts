@@ -166,7 +166,7 @@ const xcomFields: Fields = {
   ...ofTask,
   run_id: string("x.run_id"),
   timestamp: time(`coalesce(${ofInstance("coalesce(i.end_date, i.start_date)")}, ${ofRun("r.queued_at")})`),
-  logical_date: time(ofRun("r.logical_date")),
+  logical_date: time("x.logical_date"),
   run_after: time(ofRun(runAfter("r"))),
 };
 

@@ -26,7 +26,7 @@ export const xcomRoutes = [
       dag_display_name_pattern: pattern("x.dag_id"),
       run_id_pattern: pattern("x.run_id"),
       task_id_pattern: pattern("x.task_id"),
-      ...range("logical_date", ofRun("r.logical_date")),
+      ...range("logical_date"),
       ...range("run_after", ofRun(runAfter("r"))),
     },
   ),
