@@ -1,7 +1,8 @@
 -- Writes a new version's tasks and edges from their JSON (GraphTask and GraphEdge in worker/sdk/graph.ts).
 create or replace function millrace_engine.store_tasks(version dag_versions, dag_id text, task_list json, edge_list json)
 returns void
-language plpgsql as $$
+-- Planning the insert again for each DAG would take longer than running it.
+language plpgsql set plan_cache_mode = force_generic_plan as $$
 declare
   -- Looking ids up here, not by a join, keeps this linear whatever the planner believes about new tables.
   keys jsonb;
