@@ -1,7 +1,8 @@
 // Turns a DAG file and its local imports into one ES module, the same on every machine.
 import { isUtf8 } from "node:buffer";
 import path from "node:path";
-import * as esbuild from "esbuild";
+import type * as Esbuild from "esbuild";
+import { withEsbuild } from "./esbuild-service.ts";
 import { type Inputs, takeInput } from "./inputs.ts";
 import { CODE_FILE, FILES_FOLDER } from "./layout.ts";
 import { LoadError, type Problem } from "./problem.ts";
@@ -42,7 +43,7 @@ function withModuleHeader(file: string, text: string): string {
   return `var __millraceModule = __millraceEnter(${JSON.stringify(file)}); ${text.replace(/^#!/, "//")}`;
 }
 
-function readingThrough(inputs: Inputs, sources: Map<string, string>): esbuild.Plugin {
+function readingThrough(inputs: Inputs, sources: Map<string, string>): Esbuild.Plugin {
   return {
     name: "millrace",
     setup(build) {
@@ -56,12 +57,16 @@ function readingThrough(inputs: Inputs, sources: Map<string, string>): esbuild.P
   };
 }
 
-function problemOf({ text, location, detail }: esbuild.Message): Problem {
+function problemOf({ text, location, detail }: Esbuild.Message): Problem {
   if (detail instanceof LoadError) return detail.problem;
   return { message: text, source: location?.file, line: location?.line };
 }
 
-export async function bundleFile(inputs: Inputs, filename: string): Promise<BundledCode> {
+export function bundleFile(inputs: Inputs, filename: string): Promise<BundledCode> {
+  return withEsbuild((esbuild) => bundleWith(esbuild, inputs, filename));
+}
+
+async function bundleWith(esbuild: typeof Esbuild, inputs: Inputs, filename: string): Promise<BundledCode> {
   const sources = new Map<string, string>();
   try {
     const { outputFiles, metafile } = await esbuild.build({
@@ -97,7 +102,7 @@ export async function bundleFile(inputs: Inputs, filename: string): Promise<Bund
       packages: [...new Set(imports.map((entry) => entry.path))],
     };
   } catch (error) {
-    const [first] = (error as Partial<esbuild.BuildFailure>).errors ?? [];
+    const [first] = (error as Partial<Esbuild.BuildFailure>).errors ?? [];
     if (first) throw new LoadError(problemOf(first));
     // Its service process has died, and only this makes the next build start another.
     await esbuild.stop();

@@ -7,7 +7,9 @@ declare
   dag record;
   plan plans;
 begin
-  select d.version_key, d.is_removed, not (d.is_paused or d.is_removed) as is_active, v.schedule into dag
+  select d.version_key, d.is_removed, not (d.is_paused or d.is_removed) as is_active, v.schedule,
+    v.version_number, v.schedule #>> '{timetable,calendar}' as calendar
+  into dag
   from dags d join dag_versions v on v.version_key = d.version_key
   where d.dag_key = dag_key;
   if not found then
@@ -37,7 +39,9 @@ begin
       dag_key, version_key, schedule, is_active, resumed_at, resume_reason, covered_until, extend_at, calendar_edit_key
     ) values (
       dag_key, dag.version_key, dag.schedule, dag.is_active, current_moment(), 'new',
-      scheduled_until(dag_key), current_moment(), last_calendar_edit(dag.schedule #>> '{timetable,calendar}')
+      -- Both functions are planned at each call, which a deploy of many new DAGs need not pay for.
+      case when dag.version_number > 1 then scheduled_until(dag_key) end, current_moment(),
+      case when dag.calendar is null then 0 else last_calendar_edit(dag.calendar) end
     );
   end if;
 

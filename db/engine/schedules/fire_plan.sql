@@ -48,7 +48,9 @@ begin
   if has_changes then
     look_again_at := least(look_again_at, fire_changes(plan, now_at));
   end if;
-  perform drop_unused_holds(plan);
+  if exists (select from holds h where h.dag_key = plan.dag_key) then
+    perform drop_unused_holds(plan);
+  end if;
 
   select count(*) as total, count(*) filter (where n.run_at > now_at) as upcoming,
     (array_agg(n.run_at order by n.logical_date))[1] as first_run_at
