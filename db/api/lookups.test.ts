@@ -96,6 +96,19 @@ describe.each(["the owner", "a member"])("for %s", (who) => {
     expect(await rowsRead("xcoms", query)).toBeLessThan(50);
   });
 
+  test("a run's conf is masked only for the rows that a sort lets through", async () => {
+    const session = await millrace.session(who === "a member" ? member.url : millrace.url);
+    const { rows } = await session.query(
+      "explain (verbose, format json) select * from millrace.dag_runs order by duration limit 5",
+    );
+    const sortIn = (node: any): any => (node["Node Type"] === "Sort" ? node : sortIn(node.Plans.at(-1)));
+    const outerOf = (node: any) => ({
+      ...node,
+      Plans: node.Plans?.filter((p: any) => p["Parent Relationship"] === "Outer").map(outerOf),
+    });
+    expect(sortIn(outerOf(rows[0]["QUERY PLAN"][0].Plan)).Output).toContain("r.conf");
+  });
+
   test("counting DAGs doesn't work out their next runs", async () => {
     const session = await millrace.session(who === "a member" ? member.url : millrace.url);
     const plan = async (list: string) =>

@@ -1350,6 +1350,12 @@ export interface Functions {
     };
     returns: unknown;
   };
+  as_shown: {
+    args: {
+      document: string | null;
+    };
+    returns: unknown;
+  };
   backfill: {
     args: {
       dag_id: string | null;
@@ -2463,6 +2469,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   approval_obstacle: ["millrace_engine", "rows"],
   approval_refusal: ["millrace_engine", "value"],
   approve: ["millrace", "value"],
+  as_shown: ["millrace_engine", "value"],
   backfill: ["millrace", "value"],
   backfill_to_plan: ["millrace_engine", "rows"],
   begin_callback: ["millrace_engine", "rows"],

@@ -1,7 +1,7 @@
 -- Subqueries stand in for some joins: PostgreSQL reorders at most eight tables, and people join this to other views.
 create or replace view millrace.dag_runs as
 select r.dag_id, r.run_id, r.run_type::text, r.state_name as state, r.logical_date, r.data_interval_start, r.data_interval_end,
-  without_seals(r.conf) as conf, v.version_number as dag_version, r.start_date, r.end_date, r.queued_at, r.end_date - r.start_date as duration,
+  as_shown(r.conf) as conf, v.version_number as dag_version, r.start_date, r.end_date, r.queued_at, r.end_date - r.start_date as duration,
   r.unfinished as unfinished_tasks, r.backfill_key as backfill_id, r.error,
   (select o.note from notes o where (o.run_key, o.task_key, o.map_index) = (r.run_key, 0, -1)) as note, r.run_key as run_number,
   r.triggered_by, r.triggering_user,

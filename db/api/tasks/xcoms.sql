@@ -1,6 +1,6 @@
 -- The joins are written as in task_instances, and for the same reasons.
 create or replace view millrace.xcoms as
-select r.dag_id, r.run_id, n.task_id, x.map_index, x.key collate "default" as key, without_seals(x.value::jsonb) as value,
+select r.dag_id, r.run_id, n.task_id, x.map_index, x.key collate "default" as key, as_shown(x.value::jsonb) as value,
   r.logical_date, r.run_key as run_number
 from runs r
 join xcoms x on x.run_key = greatest(r.run_key)

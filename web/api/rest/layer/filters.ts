@@ -38,7 +38,11 @@ export const among = (value: string, item: z.ZodType = text): Filter =>
 
 /** Airflow's search: any part, in any case, with % and _ as wildcards, and ~ for everything. */
 export const pattern = (value: string): Filter =>
-  filter(text, (given) => compare(value, "ilike", given === "~" ? "%" : `%${given}%`));
+  filter(text, (given) => {
+    // A date has no letters, and ignoring case takes most of the time.
+    const operator = /^[\d:.+-]*$/.test(given) ? "like" : "ilike";
+    return compare(value, operator, given === "~" ? "%" : `%${given}%`);
+  });
 
 export function range(name: string, value = `x.${name}`, schema: z.ZodType = moment): Filters {
   return Object.fromEntries(
