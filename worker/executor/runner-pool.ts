@@ -23,7 +23,7 @@ export class RunnerPool {
   #idle: Runner[] = [];
   #waiting: { assignment: Assignment; since: number }[] = [];
   #lastFreedAt = 0;
-  #lastEndedAt = -Infinity;
+  #lastEndedAt = 0;
   readonly #areCoresBusy = watchCores();
   #growthTimer: NodeJS.Timeout | undefined;
   readonly #idleTimer: NodeJS.Timeout;
@@ -90,8 +90,9 @@ export class RunnerPool {
     const now = performance.now();
     const isFlowing = now - Math.max(this.#lastFreedAt, oldest.since) < patienceMs;
     if (isFlowing && now - oldest.since < longestWaitMs) return;
-    const mayReuse = !oldest.assignment.needsFreshRunner;
-    if (mayReuse && now - this.#lastEndedAt < busyPatienceMs && this.#areCoresBusy()) return;
+    const hasEnough = this.#runners.size > availableParallelism() && !oldest.assignment.needsFreshRunner;
+    const stalledMs = now - Math.max(this.#lastEndedAt, oldest.since);
+    if (hasEnough && stalledMs < busyPatienceMs && this.#areCoresBusy()) return;
 
     const soonFree = [...this.#runners].filter((runner) => runner.needsOnlyCpu).length;
     const wanted = Math.min(this.#waiting.length, availableParallelism()) - soonFree;
