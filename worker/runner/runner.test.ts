@@ -16,6 +16,10 @@ beforeAll(async () => {
       task("thrown", () => { throw new Error("a\\0b\\ud800" + "x".repeat(1e6)); })();
       task("refused", () => "poison")();
     });
+    dag("inputs", {}, () => {
+      const [small, large] = [20_000, 2_000_000].map((length) => task("of_" + length, () => "x".repeat(length))());
+      task("reader", (...texts) => texts.map((text) => text.length))(small, large);
+    });
     dag("endings", {}, () => {
       const bystander = task("bystander", () => gate("endings"))();
       task("exit", () => { console.log("last words"); process.exit(0); })();
@@ -106,6 +110,17 @@ test("a value that can't be stored, or that the database refuses, fails its own 
     thrown: expect.stringMatching(/a\uFFFDb\uFFFDx{1000,8000}…$/),
     refused: expect.stringContaining("no_poison"),
   });
+});
+
+test("a large value is not sent with a claim, however well it compresses", async () => {
+  const run = await installation.run("inputs");
+  expect((await installation.results(run)).reader).toEqual([20_000, 2_000_000]);
+  expect(
+    await installation.rows(`
+      select json_object_keys(millrace_engine.small_inputs(ti.run_key, t.version_key, t.input_keys, t.scope_key, -1)) as sent
+      from set_config('search_path', 'millrace_engine', true), millrace_engine.task_instances ti
+      join millrace_engine.tasks t using (version_key, task_key) where cardinality(t.input_keys) = 2`),
+  ).toEqual([{ sent: "of_20000" }]);
 });
 
 test("an exit, a lack of memory or an uncaught error ends that attempt alone", async () => {

@@ -13,7 +13,11 @@ begin
       select x.value, x.map_index from xcoms x
       where x.run_key = run_key and x.task_key = t.task_key and x.key = 'return_value'
         and x.map_index = case when t.scope_key = scope_key then map_index else -1 end
-        and pg_column_size(x.value) <= 32768
+        -- The stored size is known without reading the value, but may be a 250th of the real one.
+        and case
+          when pg_column_size(x.value) > 32768 then false
+          when pg_column_compression(x.value) is null then true
+          else octet_length(x.value::text) <= 32768 end
       offset 0
     ) x
     where t.version_key = version_key and t.task_key = any (input_keys)
