@@ -120,5 +120,17 @@ export default defineConfig(
       ],
     },
   },
-  { files: TESTS, rules: { "@typescript-eslint/no-explicit-any": "off" } },
+  {
+    files: TESTS,
+    rules: {
+      "@typescript-eslint/no-explicit-any": "off",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: "Await it, or the test ends before the property has been checked.",
+        },
+      ],
+    },
+  },
 );
