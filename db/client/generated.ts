@@ -236,6 +236,10 @@ export interface Database {
     last_run_id: string | null;
     last_run_state: string | null;
     last_run_at: Date | null;
+    overlap: string | null;
+    concurrency_key: string | null;
+    max_runs_per_key: number | null;
+    late: unknown;
   };
   "millrace.health": {
     problem: string | null;

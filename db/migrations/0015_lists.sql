@@ -28,3 +28,7 @@ create table uncounted_runs (
 ) with (vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
 
 insert into uncounted_runs select run_key, dag_key from runs;
+
+-- For dag_runs, latest started and longest first.
+create index runs_by_start on runs (start_date);
+create index runs_by_duration on runs ((end_date - start_date));

@@ -33,7 +33,11 @@ select
   -- Not one join, which would be made even when none of these is asked for.
   (select r.run_id from millrace_engine.runs r where r.dag_id = d.dag_id order by r.logical_date desc, r.run_key desc limit 1) as last_run_id,
   (select r.state_name from millrace_engine.runs r where r.dag_id = d.dag_id order by r.logical_date desc, r.run_key desc limit 1) as last_run_state,
-  (select coalesce(r.start_date, r.queued_at) from millrace_engine.runs r where r.dag_id = d.dag_id order by r.logical_date desc, r.run_key desc limit 1) as last_run_at
+  (select coalesce(r.start_date, r.queued_at) from millrace_engine.runs r where r.dag_id = d.dag_id order by r.logical_date desc, r.run_key desc limit 1) as last_run_at,
+  d.overlap::text,
+  array_to_string(d.key_path, '.') as concurrency_key,
+  d.max_runs_per_key,
+  v.alarms as late
 from millrace_engine.dags d
 join millrace_engine.dag_versions v on v.version_key = d.version_key
 left join lateral (
@@ -67,3 +71,6 @@ comment on column millrace.dags.has_task_limits is 'One of its tasks limits how 
 comment on column millrace.dags.max_active_tasks is 'Across its runs. Null is unlimited.';
 comment on column millrace.dags.last_run_id is 'Its run with the latest logical date. Null if it has none.';
 comment on column millrace.dags.last_run_at is 'When that run started, or was queued if it has yet to.';
+comment on column millrace.dags.overlap is 'What becomes of a new run that finds no place: queue, skip or replace.';
+comment on column millrace.dags.concurrency_key is 'The param by which limitPerKey counts its runs, up to max_runs_per_key for each value.';
+comment on column millrace.dags.late is 'Those of the alarms startBy, endBy and slow that it has.';

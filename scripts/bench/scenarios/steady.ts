@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { withinAFifth } from "../results/row.ts";
+import { type Row, withinAFifth } from "../results/row.ts";
 import { rounded } from "../results/table.ts";
 import { install, type Installation, startScheduler } from "../rig/installation.ts";
 import { assertCount } from "../rig/timing.ts";
@@ -107,7 +107,7 @@ export async function steady(bench: Bench): Promise<void> {
   );
 
   const work = `The last third of ${rounded((periods * periodMs) / 60_000)} minutes of steady load`;
-  const drift = (series: number[]) => ({
+  const drift = (series: number[]): Pick<Row, "samples" | "against"> => ({
     samples: series.slice(-3),
     against: { name: "the first third", samples: series.slice(0, 3) },
   });

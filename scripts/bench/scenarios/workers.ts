@@ -4,7 +4,7 @@ import { cpuMs } from "../rig/usage.ts";
 import { apart, type Bench, fewRounds } from "../scenario.ts";
 import { assertAllRan, elapsedMs, load, rateOf, trigger, untilEnded } from "../workloads/millrace.ts";
 import { fanOut, manyRuns } from "../workloads/standard.ts";
-import { range, tasksIn, type Workload } from "../workloads/workload.ts";
+import { tasksIn, type Workload } from "../workloads/workload.ts";
 
 /** The rate, and the CPU time that all of PostgreSQL's processes spent on each task. */
 async function timeRound(
@@ -40,7 +40,7 @@ async function withWorkers(
   for (const [title, workload] of Object.entries(workloads)) {
     await timeRound(bench, site, workload);
     const rounds = [];
-    for (const _ of range(fewRounds(bench))) rounds.push(await timeRound(bench, site, workload));
+    while (rounds.length < fewRounds(bench)) rounds.push(await timeRound(bench, site, workload));
     const [work, samples, against] = [`${name}: ${title}`, rounds.map(({ rate }) => rate), alone.get(title)];
     bench.record({ work, unit: "tasks/s", samples, against, target: against && { times: 0.5 } });
     bench.record({

@@ -17,6 +17,8 @@ export function DetailsTab({ dag }: { dag: Dag }): ReactNode {
     [t("endDate"), dag.endDate && <Time value={dag.endDate} />],
     [t("catchup"), dag.catchup && <Code>{dag.catchup}</Code>],
     [t("maxActiveRuns"), dag.maxActiveRuns],
+    [t("runsPerKey"), dag.concurrencyKey && `${dag.maxRunsPerKey} (${dag.concurrencyKey})`],
+    [t("overlap"), <Code key="overlap">{dag.overlap}</Code>],
     [t("maxActiveTasks"), dag.maxActiveTasks ?? t("unlimited")],
     [t("runTimeout"), dag.runTimeout ? <Duration seconds={dag.runTimeout} /> : t("unlimited")],
     [t("createdAt"), dag.createdAt && <Time value={dag.createdAt} />],
@@ -27,6 +29,13 @@ export function DetailsTab({ dag }: { dag: Dag }): ReactNode {
       <Panel title={t("settings")}>
         <Facts facts={facts} p="md" />
       </Panel>
+      {dag.late !== null && (
+        <Panel title={t("lateAlarms")}>
+          <Box p="md">
+            <JsonView value={dag.late} />
+          </Box>
+        </Panel>
+      )}
       {(dag.params as unknown[]).length > 0 && (
         <Panel title={t("params")}>
           <Box p="md">

@@ -20,6 +20,10 @@ export const DagQuery = graphql(`
       catchup
       maxActiveRuns
       maxActiveTasks
+      overlap
+      concurrencyKey
+      maxRunsPerKey
+      late
       runTimeout
       createdAt
       changedAt
