@@ -4,8 +4,13 @@ import { DateTime, IANAZone } from "luxon";
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:(?:T|\s+)(\d{1,2})(.*))?$/i;
 const COMPACT = /^\d{8}(T.+)?$/;
 
+/** Asking Intl takes longer than compiling a small DAG. */
+const knownZones = new Map<string, string>();
+
 export function readTimezone(timezone: unknown = "UTC"): string {
   const name = typeof timezone === "string" ? timezone.trim() : "";
+  const remembered = knownZones.get(name);
+  if (remembered) return remembered;
   // Intl also takes abbreviations, and guesses: BST is Bangladesh to it. PostgreSQL reads offsets backwards.
   if (!/\/|^(UTC|GMT)$|^[a-z]{5,}$/i.test(name) || !IANAZone.isValidZone(name)) {
     throw new Error(
@@ -14,7 +19,9 @@ export function readTimezone(timezone: unknown = "UTC"): string {
   }
   const known = new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone;
   // Intl answers with an older name for some zones, which would surprise whoever wrote the newer one.
-  return known.toLowerCase() === name.toLowerCase() ? known : name;
+  const zone = known.toLowerCase() === name.toLowerCase() ? known : name;
+  knownZones.set(name, zone);
+  return zone;
 }
 
 function parseText(text: string, zone: string): DateTime | undefined {

@@ -13,10 +13,15 @@ export interface CompiledTimetable {
 
 const MOST_DATES = 10_000;
 
+/** Many DAGs share a schedule, and finding its next firing is slow. */
+const usableCrons = new Set<string>();
+
 function compileCron(text: string): string {
   try {
     const expression = normalizeCron(text);
+    if (usableCrons.has(expression)) return expression;
     if (!parseCron(expression).every((parser) => parser.hasNext())) throw new Error("it never fires");
+    usableCrons.add(expression);
     return expression;
   } catch (error) {
     const message = (error as Error).message;
