@@ -6,6 +6,7 @@ import { Kysely, PostgresDialect } from "kysely";
 import { openGate } from "../../db/client/acting.ts";
 import { createPool, type Db } from "../../db/client/connect.ts";
 import { assertMigrated } from "../../db/client/migrator/status.ts";
+import { assertOwnSessions } from "../../db/client/pooler.ts";
 import { startKeyring } from "../../db/client/secrets/start.ts";
 import type { Mount, WebContext, WebOptions } from "./context.ts";
 import { refuseUnreadable } from "./unreadable.ts";
@@ -35,6 +36,7 @@ export async function startWebserver(options: WebOptions): Promise<Webserver> {
   const pool = createPool(options.url, "webserver", { max: 10 });
   const db: Db = new Kysely({ dialect: new PostgresDialect({ pool }) });
   try {
+    await assertOwnSessions(options.url);
     await assertMigrated(db);
     return await serve({
       ...options,

@@ -13,6 +13,7 @@ import type { Logger } from "../processes/log.ts";
 import { openVault, type Vault, type VaultOptions } from "../secrets/vault.ts";
 import { archiveLogs } from "./archive/archiver.ts";
 import { callbackJobs } from "./callbacks.ts";
+import { countInstances } from "./instance-counts.ts";
 import { startJobRunner } from "./job-runner.ts";
 import { checkLateness } from "./lateness.ts";
 import { tallyMetrics } from "./metrics/tally.ts";
@@ -87,6 +88,7 @@ export async function startScheduler(options: SchedulerOptions): Promise<Schedul
   ].map((pool) => startJobRunner({ url, db, log, lease, ...pool }));
   const chores = [
     repeat("Counting metrics", choreMs, () => tallyMetrics(db, options), { log, signal }),
+    repeat("Counting task instances", choreMs, () => countInstances(db, signal), { log, signal }),
     repeat("Checking for late runs", choreMs, () => checkLateness(db), { log, signal }),
     repeat("Archiving logs", choreMs, () => archiveLogs(db, options, signal), { log, signal }),
   ];

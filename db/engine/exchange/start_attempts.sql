@@ -41,8 +41,9 @@ begin
           s.data_interval_end as "dataIntervalEnd", s.conf, moment as now, s.first_start_date as "firstStartedAt",
           s.resume,
           case when s.map_index >= 0 then mapped_item(s.run_key, t.scope_key, s.map_index) end as item,
-          case when t.input_keys <> '{}' then small_inputs(s.run_key, s.version_key, t.input_keys, t.scope_key, s.map_index) end
-            as inputs
+          case when t.input_keys <> '{}' then (
+            select * from small_inputs(s.run_key, s.version_key, t.input_keys, t.scope_key, s.map_index)
+          ) end as inputs
       ) brief) as brief
     from started s
     cross join lateral (

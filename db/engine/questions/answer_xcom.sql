@@ -25,7 +25,7 @@ begin
       order by r.logical_date desc, r.run_key desc limit 1
     );
   elsif source_dag <> own.dag_key then
-    source_run := (select max(r.run_key) from runs r where r.dag_key = source_dag and r.logical_date = own.logical_date);
+    source_run := (select max(r.run_key) from runs_dated(source_dag, own.logical_date) r);
   end if;
 
   pulled := read_xcom(source_run, source_task, question ->> 'key', source_index);

@@ -7,7 +7,7 @@ begin
   return array(
     select r.run_key from runs r where r.dag_key = watched_dag and r.run_id = wait.watched_run_id
     union
-    select r.run_key from runs r where r.dag_key = watched_dag and r.logical_date = wait.watched_logical_date
+    select r.run_key from runs_dated(watched_dag, wait.watched_logical_date) r
     order by 1 desc
   );
 end $$;

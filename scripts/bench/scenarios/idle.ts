@@ -5,6 +5,7 @@ import { runToEnd } from "../peers/airflow/runs.ts";
 import { openDoors } from "../rig/doors.ts";
 import { install, startScheduler, startWebserver } from "../rig/installation.ts";
 import type { Service } from "../rig/programs.ts";
+import type { Series } from "../rig/timing.ts";
 import { cpuPercent, memoryMb } from "../rig/usage.ts";
 import type { Bench } from "../scenario.ts";
 import { listed } from "../workloads/listed.ts";
@@ -41,7 +42,7 @@ export async function idle(bench: Bench): Promise<void> {
     await airflow.rest("/dags");
     return atRest(bench, airflow.services);
   });
-  const against = (figure: "cpu" | "memory") => peer && { name: "Airflow", samples: peer[figure] };
+  const against = (figure: "cpu" | "memory"): Series | undefined => peer && { name: "Airflow", samples: peer[figure] };
   const parts = "scheduler, worker and webserver";
   bench.record({
     work: `Idle memory of ${parts}`,
