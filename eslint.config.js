@@ -127,7 +127,8 @@ export default defineConfig(
       "no-restricted-syntax": [
         "error",
         {
-          selector: "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          selector:
+            "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
           message: "Await it, or the test ends before the property has been checked.",
         },
       ],

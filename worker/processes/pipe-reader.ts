@@ -1,4 +1,4 @@
-import { Socket, type SocketConstructorOpts } from "node:net";
+import { Socket } from "node:net";
 import { readWaiting } from "../sdk/pipes.ts";
 
 const trickleBytes = 4096;
@@ -22,7 +22,7 @@ export class PipeReader {
     this.#onBytes = onBytes;
     this.#restMs = restMs;
     const onread = { buffer: this.#buffer, callback: (length: number) => this.#take(length) };
-    this.#socket = new Socket({ fd, readable: true, writable: false, onread } as SocketConstructorOpts);
+    this.#socket = new Socket({ fd, readable: true, writable: false, onread });
     this.#socket.on("error", () => undefined);
   }
 

@@ -112,14 +112,15 @@ export interface GraphTask {
   docs: Docs;
 }
 
+/** A DAG can have a million, so each says only how it differs from a plain one. */
 export interface GraphEdge {
   upstreamId: string;
   downstreamId: string;
-  isDirect: boolean;
-  isRequired: boolean;
-  isSetup: boolean;
-  isPerItem: boolean;
-  label: string | null;
+  isIndirect?: true;
+  isRequired?: true;
+  isSetup?: true;
+  isPerItem?: true;
+  label?: string;
 }
 
 export interface GraphGroup {

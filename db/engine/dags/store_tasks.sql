@@ -60,9 +60,9 @@ begin
 
   insert into edges (version_key, upstream_key, downstream_key, is_direct, is_required, is_setup, is_per_item, label)
   select version.version_key, (keys -> e."upstreamId")::integer, (keys -> e."downstreamId")::integer,
-    e."isDirect", e."isRequired", e."isSetup", e."isPerItem", e.label
+    e."isIndirect" is not true, e."isRequired" is true, e."isSetup" is true, e."isPerItem" is true, e.label
   from json_to_recordset(edge_list) e (
-    "upstreamId" text, "downstreamId" text, "isDirect" boolean, "isRequired" boolean, "isSetup" boolean,
+    "upstreamId" text, "downstreamId" text, "isIndirect" boolean, "isRequired" boolean, "isSetup" boolean,
     "isPerItem" boolean, label text
   );
 

@@ -42,7 +42,8 @@ export async function idle(bench: Bench): Promise<void> {
     await airflow.rest("/dags");
     return atRest(bench, airflow.services);
   });
-  const against = (figure: "cpu" | "memory"): Series | undefined => peer && { name: "Airflow", samples: peer[figure] };
+  const against = (figure: "cpu" | "memory"): Series | undefined =>
+    peer && { name: "Airflow", samples: peer[figure] };
   const parts = "scheduler, worker and webserver";
   bench.record({
     work: `Idle memory of ${parts}`,

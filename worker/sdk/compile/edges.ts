@@ -30,32 +30,37 @@ export function compileEdges(dag: DagDefinition, sorted: TaskNode[]): GraphEdge[
   const { tasks } = dag;
   const edges = new Map(tasks.map((task) => [task, new Map<TaskNode, GraphEdge>()]));
 
-  function add(upstream: TaskNode, downstream: TaskNode, flags: Partial<GraphEdge>): void {
-    const outgoing = edges.get(upstream)!;
-    const edge = outgoing.get(downstream) ?? {
-      upstreamId: upstream.id,
-      downstreamId: downstream.id,
-      isDirect: false,
-      isRequired: false,
-      isSetup: false,
-      isPerItem: upstream.scope !== null && upstream.scope === downstream.scope,
-      label: null,
-    };
-    // Direct ones were counted when they were made.
-    if (!outgoing.has(downstream) && !flags.isDirect) count(dag, "edges", 1, dag.site);
-    outgoing.set(downstream, Object.assign(edge, flags));
+  function add(upstream: TaskNode, downstream: TaskNode): GraphEdge {
+    const edge: GraphEdge = { upstreamId: upstream.id, downstreamId: downstream.id };
+    if (upstream.scope !== null && upstream.scope === downstream.scope) edge.isPerItem = true;
+    edges.get(upstream)!.set(downstream, edge);
+    return edge;
+  }
+
+  function requireEnd(upstream: TaskNode, downstream: TaskNode): GraphEdge {
+    let edge = edges.get(upstream)!.get(downstream);
+    if (!edge) {
+      // Direct ones were counted when they were made.
+      count(dag, "edges", 1, dag.site);
+      edge = add(upstream, downstream);
+      edge.isIndirect = true;
+    }
+    edge.isRequired = true;
+    return edge;
   }
 
   for (const task of tasks) {
     for (const [next, label] of task.downstream) {
-      add(task, next, { isDirect: true, isSetup: task.isSetup && next.isTeardown, label });
+      const edge = add(task, next);
+      if (task.isSetup && next.isTeardown) edge.isSetup = true;
+      if (label !== null) edge.label = label;
     }
   }
   const positions = new Map(sorted.map((task, position) => [task, position]));
   for (const task of tasks) {
-    for (const producer of producersOf(task.scope?.list)) add(producer, task, { isRequired: true });
+    for (const producer of producersOf(task.scope?.list)) requireEnd(producer, task);
     if (!task.isSetup) continue;
-    for (const work of tasksRelyingOn(task, positions)) add(task, work, { isRequired: true, isSetup: true });
+    for (const work of tasksRelyingOn(task, positions)) requireEnd(task, work).isSetup = true;
   }
   return [...edges.values()].flatMap((outgoing) => [...outgoing.values()]);
 }

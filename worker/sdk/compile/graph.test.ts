@@ -22,7 +22,7 @@ const taskOf = (graph: DagGraph, id: string) => graph.tasks.find(({ taskId }) =>
 function edgesOf(graph: DagGraph): string[] {
   return graph.edges.map((edge) => {
     const flags = [
-      !edge.isDirect && "indirect",
+      edge.isIndirect && "indirect",
       edge.isRequired && "required",
       edge.isSetup && "setup",
       edge.isPerItem && "item",

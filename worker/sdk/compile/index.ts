@@ -78,7 +78,7 @@ function compileTasks(definition: DagDefinition, zone: string): { tasks: GraphTa
     const placement = {
       position,
       priority: priorities.get(task) ?? 1,
-      directCount: own.filter((edge) => edge.isDirect).length,
+      directCount: own.filter((edge) => !edge.isIndirect).length,
       requiredCount: own.filter((edge) => edge.isRequired).length,
     };
     return blamingTask(task, () => compileTask(task, placement, zone));
