@@ -224,7 +224,7 @@ test("priorities, setups and a group's ends are Airflow's", () => {
       recorded.roots,
     );
     expect(
-      edges.filter((edge) => edge.downstreamId === "end" && edge.isDirect).map((edge) => edge.upstreamId),
+      edges.filter((edge) => edge.downstreamId === "end" && !edge.isIndirect).map((edge) => edge.upstreamId),
     ).toEqual(recorded.leaves);
   }
 });
