@@ -12,7 +12,7 @@ export default defineConfig({
   },
   test: {
     include: ["{db,worker,web,dags,scripts}/**/*.test.ts"],
-    exclude: [...configDefaults.exclude, "**/*.integration.test.ts"],
+    exclude: [...configDefaults.exclude, "**/*.{browser,integration}.test.ts"],
     globalSetup: "db/test-support/global-setup.ts",
     // Runners start by the hundred, and each would strip the same sources' types again.
     env: { NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/node") },

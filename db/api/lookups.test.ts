@@ -99,7 +99,7 @@ describe.each(["the owner", "a member"])("for %s", (who) => {
   test("a run's conf is masked only for the rows that a sort lets through", async () => {
     const session = await millrace.session(who === "a member" ? member.url : millrace.url);
     const { rows } = await session.query(
-      "explain (verbose, format json) select * from millrace.dag_runs order by duration limit 5",
+      "explain (verbose, format json) select * from millrace.dag_runs order by queued_at limit 5",
     );
     const sortIn = (node: any): any => (node["Node Type"] === "Sort" ? node : sortIn(node.Plans.at(-1)));
     const outerOf = (node: any) => ({

@@ -15,7 +15,12 @@ const SCRIPTS = {
     await buildConsole("--optional");
     await supervise(node, [path.join(root, "scripts/launcher/millrace.js"), "standalone", ...args]);
   },
-  test: (args) => runWithChromium("node_modules/.bin/vitest", ["run", ...args]),
+  test: (args) => runWithPostgres("node_modules/.bin/vitest", ["run", ...args]),
+  async "test:console"(args) {
+    // Before the tests, whose time limits would otherwise have to cover it.
+    await buildConsole();
+    await runWithChromium("node_modules/.bin/vitest", ["run", "--config", "vitest.console.config.ts", ...args]);
+  },
   "test:integrations": (args) =>
     runWithPostgres("node_modules/.bin/vitest", [
       "run",
