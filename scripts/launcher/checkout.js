@@ -19,7 +19,12 @@ const SCRIPTS = {
   async "test:console"(args) {
     // Before the tests, whose time limits would otherwise have to cover it.
     await buildConsole();
-    await runWithChromium("node_modules/.bin/vitest", ["run", "--config", "vitest.console.config.ts", ...args]);
+    await runWithChromium("node_modules/.bin/vitest", [
+      "run",
+      "--config",
+      "vitest.console.config.ts",
+      ...args,
+    ]);
   },
   "test:integrations": (args) =>
     runWithPostgres("node_modules/.bin/vitest", [
