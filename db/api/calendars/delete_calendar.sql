@@ -3,13 +3,11 @@ language plpgsql security definer set search_path = millrace_engine, pg_temp as 
 #variable_conflict use_variable
 declare
   calendar calendars := begin_calendar_edit(name, true);
-  followers integer := (
-    select count(*) from plans p join dags d using (dag_key) where p.calendar = name and not d.is_removed
-  );
 begin
-  if followers > 0 then
+  if exists (select from plans p join dags d using (dag_key) where p.calendar = name and not d.is_removed) then
+    -- It gives no count, since the caller may not see those DAGs.
     raise object_in_use using
-      message = format('The calendar %L is in the schedule of %s DAG%s', name, followers, case when followers > 1 then 's' end),
+      message = format('The calendar %L is in a DAG''s schedule', name),
       hint = 'Change those schedules first. See dag_ids in millrace.calendars.';
   end if;
   delete from calendars c where c.calendar_key = calendar.calendar_key;

@@ -131,7 +131,7 @@ test("catch-up, backfills and manual runs follow the calendar, and firings shift
   expect(await bench.runs("spans")).toContain("2025-01-02 2025-01-03");
   expect(await bench.runs("spans")).toHaveLength(4);
   expect(await bench.errors()).toEqual([]);
-  await expect(bench.edit("delete_calendar('bank')")).rejects.toThrow("in the schedule of 3 DAGs");
+  await expect(bench.edit("delete_calendar('bank')")).rejects.toThrow("is in a DAG's schedule");
 });
 
 test("an edit replans, without a run in the past, a gap between intervals or a lost skip", async () => {
