@@ -9,7 +9,7 @@ declare
 begin
   perform require_caller();
   select d.dag_id into dag_id from backfill_orders b join dags d using (dag_key)
-  where b.backfill_key = backfill_key and (may('read_dags') or d.dag_key in (select granted_keys('dag')));
+  where b.backfill_key = backfill_key and may_see_dag(d.dag_key);
   if not found then
     raise no_data_found using
       message = format('There is no backfill %s', coalesce(backfill_key::text, 'null')),
