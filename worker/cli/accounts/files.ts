@@ -34,7 +34,7 @@ async function importEntries<Entry>(
   schema: z.ZodType<Entry>,
   apply: (entry: Entry) => Promise<void>,
 ): Promise<number> {
-  const entries = readJsonFile(file);
+  const entries = await readJsonFile(file);
   if (!Array.isArray(entries)) throw new Error(`${file} must hold a JSON list, as an export does.`);
   await session.transaction(async () => {
     for (const [index, entry] of (entries as unknown[]).entries()) {

@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { buffer } from "node:stream/consumers";
+import { writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import type { CalendarDay, ReadOptions } from "../../../db/client/calendars/days.ts";
 import { DATE_ORDERS } from "../../../db/client/calendars/spellings.ts";
 import { withSession } from "../database/session.ts";
+import { readBytes } from "../input/bytes.ts";
 import { integerFrom, oneOf } from "../input/values.ts";
 import { explain } from "../terminal/failure.ts";
 import { type OutputOptions, outputOption, printRows } from "../terminal/output.ts";
@@ -19,7 +19,7 @@ interface ImportOptions extends ReadOptions, CoverageOptions, OutputOptions {
 async function readDays(file: string, options: ReadOptions): Promise<CalendarDay[]> {
   const { readCalendarFile } = await import("../../../db/client/calendars/index.ts");
   try {
-    const bytes = file === "-" ? await buffer(process.stdin) : readFileSync(file);
+    const bytes = await readBytes(file === "-" ? process.stdin : file);
     return readCalendarFile(bytes, { ...options, onRemark: remark });
   } catch (cause) {
     throw new Error(`Nothing was imported from ${file === "-" ? "stdin" : file}. ${explain(cause)}`, {

@@ -1,10 +1,11 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { explain } from "../terminal/failure.ts";
 import { printText, say } from "../terminal/streams.ts";
+import { readBytes } from "./bytes.ts";
 
-export function readJsonFile(file: string): unknown {
+export async function readJsonFile(file: string): Promise<unknown> {
   try {
-    return JSON.parse(new TextDecoder("utf8", { fatal: true }).decode(readFileSync(file)));
+    return JSON.parse(new TextDecoder("utf8", { fatal: true }).decode(await readBytes(file)));
   } catch (cause) {
     throw new Error(`Can't read ${file} as JSON in UTF-8: ${explain(cause)}`, { cause });
   }

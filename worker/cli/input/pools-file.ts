@@ -33,8 +33,8 @@ const entrySchema = z.object(
 
 type PoolEntry = z.infer<typeof entrySchema> & { name: string };
 
-function readEntries(file: string): [string, unknown][] {
-  const content = readJsonFile(file);
+async function readEntries(file: string): Promise<[string, unknown][]> {
+  const content = await readJsonFile(file);
   if (isJsonObject(content)) return Object.entries(content);
   throw new Error(`${file} must look like ${EXAMPLE}.`);
 }
@@ -43,8 +43,8 @@ function badEntry(file: string, name: string, reason: string): Error {
   return new Error(`No pool was imported, because of the entry '${name}' in ${file}: ${reason}`);
 }
 
-function readPools(file: string): PoolEntry[] {
-  return readEntries(file).map(([name, entry]) => {
+async function readPools(file: string): Promise<PoolEntry[]> {
+  return (await readEntries(file)).map(([name, entry]) => {
     const { data, error } = entrySchema.safeParse(entry);
     if (data) return { ...data, name };
     throw badEntry(
@@ -66,7 +66,7 @@ async function setPool(session: Session, pool: PoolEntry): Promise<void> {
 
 /** Sets the file's pools, apart from those named in `except`, all or none. Returns their names. */
 export async function importPools(session: Session, file: string, except: string[] = []): Promise<string[]> {
-  const pools = readPools(file).filter(({ name }) => !except.includes(name));
+  const pools = (await readPools(file)).filter(({ name }) => !except.includes(name));
   await session.transaction(async () => {
     for (const pool of pools) {
       await setPool(session, pool).catch((error: unknown) => {

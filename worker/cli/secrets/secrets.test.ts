@@ -25,7 +25,9 @@ describe("connections", () => {
     expect(read(site.path("out.env"))).toBe(read(fixture("connections.env")));
     for (const ending of ["json", "yaml"]) {
       expect(parse(read(site.path(`out.${ending}`)))).toEqual(parse(read(fixture(`connections.${ending}`))));
-      expect(readEntries(fixture(`connections.${ending}`))).toEqual(readEntries(site.path("out.json")));
+      expect(await readEntries(fixture(`connections.${ending}`))).toEqual(
+        await readEntries(site.path("out.json")),
+      );
       expect(statSync(site.path(`out.${ending}`)).mode & 0o777).toBe(0o600);
     }
     await site.rows("select millrace.set_connection('prod_db', host => 'elsewhere', password => '')");
@@ -39,11 +41,16 @@ describe("connections", () => {
     ["env", "# ours", (text: string) => `export ${text.replace("=", ' = "').trim()}" # main\n`],
     ["yaml", "# ours", String],
     ["json", "// ours", String],
-  ])("a .%s file reads the same with a BOM, CRLF, comments and blank lines", (ending, comment, restyle) => {
-    const clean = fixture(`connections.${ending}`);
-    const saved = `\uFEFF${comment}\n\n${restyle(read(clean))}\n\n`.replaceAll("\n", "\r\n");
-    expect(readEntries(write(`saved.${ending.toUpperCase()}`, saved))).toEqual(readEntries(clean));
-  });
+  ])(
+    "a .%s file reads the same with a BOM, CRLF, comments and blank lines",
+    async (ending, comment, restyle) => {
+      const clean = fixture(`connections.${ending}`);
+      const saved = `\uFEFF${comment}\n\n${restyle(read(clean))}\n\n`.replaceAll("\n", "\r\n");
+      expect(await readEntries(write(`saved.${ending.toUpperCase()}`, saved))).toEqual(
+        await readEntries(clean),
+      );
+    },
+  );
 
   test.each([
     ["a.env", "a=http://\nhunter2", "line 2 is not NAME=value"],
@@ -52,9 +59,10 @@ describe("connections", () => {
     ["d.yaml", "a:\n  password: !hunter2", "line 2"],
     ["twice.yaml", "a: hunter1\na: hunter2", "line 2 (duplicate key)"],
     ["e.json", '{"a": {"password": hunter2}}', "not valid JSON"],
-  ])("the bad file %s is refused without being quoted", (name, text, reason) => {
-    expect(() => readEntries(write(name, text))).toThrow(reason);
-    expect(() => readEntries(site.path(name))).not.toThrow("hunter");
+  ])("the bad file %s is refused without being quoted", async (name, text, reason) => {
+    const { message } = await readEntries(write(name, text)).catch((error) => error);
+    expect(message).toContain(reason);
+    expect(message).not.toContain("hunter");
   });
 
   test("one bad entry is named, and stops the whole import", async () => {
