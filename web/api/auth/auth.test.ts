@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { eventually } from "../../../db/test-support/database.ts";
 import { useWebserver } from "../../test-support/webserver.ts";
 import { actorOf } from "../credentials.ts";
+import { clientOf } from "../graphql/test-support/client.ts";
 import { startWebserver } from "../server.ts";
 import { clientAddress } from "./address.ts";
 
@@ -109,13 +110,35 @@ describe("/auth/token", () => {
   });
 });
 
+test("a request for `me` whose session ends after it was let in is refused as not logged in", async () => {
+  await millrace.rows("select millrace.create_user('leaver', 'old password', '{Viewer}')");
+  const { access_token } = await (
+    await post("token", { username: "leaver", password: "old password" })
+  ).json();
+  // Fields are read in turn, so this stops the request between the check of its login and `me`.
+  const holder = await millrace.session();
+  await holder.query("begin; lock millrace_engine.limits");
+  const refusal = clientOf(web, () => access_token).error("{ pools { totalCount } me { username } }");
+  await eventually(async () =>
+    expect(
+      await millrace.column(
+        "select 1 from pg_locks where relation = 'millrace_engine.limits'::regclass and not granted",
+      ),
+    ).toEqual([1]),
+  );
+  await holder.query("select millrace.set_password('leaver', 'new password'); commit");
+  expect(await refusal).toMatchObject({ code: "UNAUTHENTICATED" });
+});
+
 describe("the console's cookie", () => {
   test("is set and ended only from our own pages", async () => {
     for (const headers of [{}, { origin: "null" }, { origin: "https://other.example" }]) {
       expect((await post("login", ada, headers)).status).toBe(403);
     }
+    // It lasts a day on a browser whose clock is far from the database's.
+    await millrace.advanceClock("3 years");
     const [setCookie] = (await post("login", ada, { origin: web.origin })).headers.getSetCookie();
-    expect(setCookie).toMatch(/^millrace_session=\w+; Path=\/; Expires=[^;]+; HttpOnly; SameSite=Lax$/);
+    expect(setCookie).toMatch(/^millrace_session=\w+; Max-Age=86\d{3}; Path=\/; HttpOnly; SameSite=Lax$/);
     expect(await lastEntry()).toMatchObject({ action: "log_in", door: "console" });
     const cookie = setCookie.split(";")[0];
     const token = cookie.split("=")[1];

@@ -8,8 +8,8 @@ export function cookieOptions(baseUrl: string): CookieOptions {
   return { httpOnly: true, sameSite: "Lax", path: "/", secure: baseUrl.startsWith("https:") };
 }
 
-export function setSessionCookie(c: Context, baseUrl: string, { token, expiresAt }: Session): void {
-  setCookie(c, cookieName(sessionCookie, baseUrl), token, { ...cookieOptions(baseUrl), expires: expiresAt });
+export function setSessionCookie(c: Context, baseUrl: string, { token, seconds }: Session): void {
+  setCookie(c, cookieName(sessionCookie, baseUrl), token, { ...cookieOptions(baseUrl), maxAge: seconds });
 }
 
 export function deleteSessionCookie(c: Context, baseUrl: string): void {

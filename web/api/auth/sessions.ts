@@ -10,10 +10,12 @@ const maxWaitingLogins = 50;
 
 export interface Session {
   token: string;
-  expiresAt: Date;
+  /** How long it lasts. A date would depend on the browser's clock agreeing with the database's. */
+  seconds: number;
 }
 
 export type SsoIdentity = Functions["log_in_by_sso"]["args"];
+type Login = Functions["log_in_by_sso"]["returns"];
 
 export interface Sessions {
   byPassword(login: PasswordLogin, address: string, door: Door): Promise<Session>;
@@ -41,22 +43,25 @@ export function openSessions(url: string): Sessions {
 
   return {
     async byPassword(login, address, door) {
-      const result = await through(door, (db) => call(db, "log_in", { ...login, address }));
-      const seconds = result.retry_after_seconds;
+      const { session, seconds } = await through(door, async (db) => {
+        const result = await call(db, "log_in", { ...login, address });
+        return { session: await sessionOf(db, result), seconds: result.retry_after_seconds };
+      });
       if (seconds) {
         const message = `Too many failed logins. Try again in ${Math.ceil(seconds / 60)} min.`;
         throw new Refusal(429, message, { retryAfterSeconds: seconds });
       }
-      const session = sessionOf(result);
       if (!session) throw new Refusal(401, "Invalid credentials");
       return session;
     },
     bySso: async (identity) =>
-      sessionOf(await through("console", (db) => call(db, "log_in_by_sso", identity))),
+      through("console", async (db) => sessionOf(db, await call(db, "log_in_by_sso", identity))),
     close: () => db.destroy(),
   };
 }
 
-function sessionOf({ token, expires_at }: Functions["log_in_by_sso"]["returns"]): Session | undefined {
-  return token && expires_at ? { token, expiresAt: expires_at } : undefined;
+async function sessionOf(db: Db, { token, expires_at }: Login): Promise<Session | undefined> {
+  if (!token) return undefined;
+  const left = sql<number>`ceil(date_part('epoch', ${expires_at}::timestamptz - millrace_engine.current_moment()))`;
+  return { token, ...(await db.selectNoFrom(left.as("seconds")).executeTakeFirstOrThrow()) };
 }

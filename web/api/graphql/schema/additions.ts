@@ -1,6 +1,7 @@
 import type { PgSelectSingleStep } from "postgraphile/@dataplan/pg";
-import { constant, context, type FieldArgs, lambda, type Step } from "postgraphile/grafast";
+import { constant, context, type FieldArgs, lambda, sideEffect, type Step } from "postgraphile/grafast";
 import { extendSchema, gql } from "postgraphile/utils";
+import { refusal } from "../errors.ts";
 import { type LogPage, readLog } from "../log-page.ts";
 import { reserveLogPage } from "./pages.ts";
 import { functionNamed, viewNamed } from "./rows.ts";
@@ -50,10 +51,17 @@ export const additions = extendSchema(
       },
       Query: {
         plans: {
-          me: () =>
-            viewNamed(build, "users")
+          me() {
+            const $me = viewNamed(build, "users")
               .find({ is_me: constant(true) })
-              .single(),
+              .single();
+            // The login was checked in an earlier transaction, and a password change may have come between.
+            sideEffect($me.get("username"), (username) => {
+              if (username == null)
+                throw refusal("UNAUTHENTICATED", "Your login has just ended", "Log in again.");
+            });
+            return $me;
+          },
           readLog($root: Step, args: FieldArgs) {
             reserveLogPage($root, args);
             return lambda([context().get("caller"), args.getRaw()], ([caller, page]) =>
