@@ -85,7 +85,9 @@ test("in a cluster that lacks its role, as after a restore, migrating lets linke
     update millrace_engine.installation set installation_id = '${login.name}'`);
   const session = await database.session(login.url);
   await expect(session.query("select from millrace.pools")).rejects.toThrow("permission denied");
+  await expect(assertMigrated(database.db)).rejects.toThrow("as after a restore. Run `millrace db migrate`");
 
   await migrate(database.url);
+  await assertMigrated(database.db);
   expect((await session.query("select from millrace.pools")).rowCount).toBe(1);
 });

@@ -60,4 +60,13 @@ export async function assertMigrated(db: Db): Promise<void> {
       "The database is not set up for this version of Millrace. Run `millrace db migrate`.",
     );
   }
+  const { rows } = await sql<{ is_open: boolean | null }>`
+    select has_schema_privilege(to_regrole(millrace_engine.member_role()), 'millrace', 'usage') as is_open`.execute(
+    db,
+  );
+  if (!rows[0]?.is_open) {
+    throw new SchemaError(
+      "The database lacks its role or its grants, as after a restore. Run `millrace db migrate`.",
+    );
+  }
 }
