@@ -5,7 +5,7 @@ import { type Account, serverAccount } from "./account.ts";
 import { cacheFolder, fetchFromConda, findOnPath, pathFolders } from "./conda.js";
 import { ClusterError } from "./error.ts";
 
-const OLDEST_MAJOR = 15;
+export const OLDEST_MAJOR = 15;
 const FETCHED_MAJOR = 18;
 
 /** Where packagers keep the server, mostly off the PATH. */
@@ -58,9 +58,13 @@ export async function findPostgresBinaries(wanted: BinariesWanted = {}): Promise
   const fetchedFolder = await fetchFromConda("postgresql", wanted.major ?? FETCHED_MAJOR);
   const fetched = fetchedFolder && inspect(fetchedFolder, account);
   if (fetched) return fetched;
+  // Another database is no way out for someone who has data, and a system's upgrade may have dropped the package.
+  const otherwise = wanted.major
+    ? "or install micromamba, with which Millrace fetches it, or set MILLRACE_POSTGRES_BIN to its bin folder. " +
+      "The data is as it was. To move it to a newer PostgreSQL afterwards, see docs/runbook.md."
+    : "or set MILLRACE_POSTGRES_BIN or MILLRACE_DATABASE_URL.";
   throw new ClusterError(
-    `Millrace needs ${requirement(wanted)}: run \`${installCommand(wanted.major)}\`, ` +
-      "or set MILLRACE_POSTGRES_BIN or MILLRACE_DATABASE_URL.",
+    `Millrace needs ${requirement(wanted)}: run \`${installCommand(wanted.major)}\`, ${otherwise}`,
   );
 }
 

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import pg from "pg";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { findOnPath } from "./conda.js";
 import { findPostgresBinaries, localClusterUrl, startLocalCluster } from "./index.ts";
 import { findLiveProcess } from "./processes.ts";
 
@@ -218,6 +219,52 @@ test("data is opened only by the major version that made it", async () => {
   await expect(start(home)).rejects.toThrow(
     `holds PostgreSQL ${major}, but Millrace needs PostgreSQL ${major - 1}, which made its data`,
   );
+});
+
+/** Puts first on the PATH what looks like PostgreSQL of this version, and can't open anything. */
+function installLookalike(major) {
+  const folder = newHome();
+  fs.chmodSync(folder, 0o755);
+  for (const program of ["postgres", "initdb", "psql"])
+    fs.writeFileSync(path.join(folder, program), `#!/bin/sh\necho "postgres (PostgreSQL) ${major}.1"\n`, {
+      mode: 0o755,
+    });
+  vi.stubEnv("PATH", [folder, process.env.PATH].join(path.delimiter));
+  vi.stubEnv("MILLRACE_POSTGRES_BIN", undefined);
+  return folder;
+}
+
+test("data still opens beside a newer PostgreSQL, also one that took the old one's folder", async () => {
+  const home = newHome();
+  const { major, folder } = await findPostgresBinaries();
+  const first = await start(home);
+  await query(first.url, "create table kept as select 1 as n");
+  await first.stop();
+
+  const newer = installLookalike(major + 1);
+  expect((await findPostgresBinaries()).major).toBe(major + 1);
+  const second = await start(home);
+  expect(await query(second.url, "table kept")).toEqual([{ n: 1 }]);
+  await second.stop();
+
+  fs.writeFileSync(path.join(home, "postgres/binaries"), newer);
+  vi.stubEnv("PATH", [process.env.PATH, folder].join(path.delimiter));
+  expect(await query((await start(home)).url, "table kept")).toEqual([{ n: 1 }]);
+});
+
+test("data whose version has gone is left alone, and the error says how to get that version", async () => {
+  const home = newHome();
+  fs.mkdirSync(path.join(home, "postgres/data"), { recursive: true });
+  fs.writeFileSync(path.join(home, "postgres/data/PG_VERSION"), "98\n");
+  // With no micromamba to fetch it.
+  const onlyNewer = installLookalike(99);
+  fs.symlinkSync(findOnPath("id"), path.join(onlyNewer, "id"));
+  vi.stubEnv("PATH", onlyNewer);
+  vi.stubEnv("MAMBA_EXE", undefined);
+  await expect(start(home)).rejects.toThrow(
+    /needs PostgreSQL 98, which made its data: run `.*postgresql\W?98.*micromamba.*The data is as it was/,
+  );
+  expect(fs.readdirSync(path.join(home, "postgres/data"))).toEqual(["PG_VERSION"]);
 });
 
 test("a MILLRACE_POSTGRES_BIN without PostgreSQL is refused, not passed over", async () => {
