@@ -10,6 +10,7 @@ import type { Connection } from "../secrets.ts";
 import { ownerOf } from "../settings.ts";
 import { addBusinessDays, isBusinessDay } from "./business-days.ts";
 import { fillIn } from "./inputs.ts";
+import { lazyFields } from "./lazy-fields.ts";
 import { gathersNothing, type Plan } from "./plan.ts";
 import { cancelOnKill, jobKeyOf } from "./remote-jobs.ts";
 import { render } from "./templates.ts";
@@ -26,6 +27,7 @@ export interface Session {
   /** Pushes, which must be stored before the task ends even if it didn't await them. */
   pushes: Promise<unknown>[];
   assetExtras?: Values;
+  params?: Values;
 }
 
 /** For times as SQL writes them, with an offset. `fromISO` takes several times as long. */
@@ -152,6 +154,22 @@ async function triggerRun(
   });
 }
 
+const withLazyFields = lazyFields({
+  logicalDate: ({ brief }: Session) => utc(brief.logicalDate),
+  dataIntervalStart: ({ brief }: Session) => utc(brief.dataIntervalStart),
+  dataIntervalEnd: ({ brief }: Session) => utc(brief.dataIntervalEnd),
+  now: ({ brief }: Session) => utc(brief.now),
+  firstStartedAt: ({ brief }: Session) => utc(brief.firstStartedAt),
+  ds: ({ brief }: Session) => utc(brief.logicalDate).toISODate() ?? "",
+  localDs: ({ brief, context }: Session): string =>
+    utc(brief.logicalDate).setZone(context.timezone).toISODate() ?? "",
+  params: (session: Session) => (session.params ??= paramsOf(session)),
+  signal: ({ host }: Session) => host.signal,
+  jobKey: ({ brief }: Session) => jobKeyOf(brief),
+  logUrl: ({ host }: Session) => host.logUrl,
+  downstreamTaskIds: ({ plan }: Session) => Array.from(plan?.task.downstream.keys() ?? [], (task) => task.id),
+});
+
 export function openSession(
   definition: DagDefinition,
   plan: Plan | undefined,
@@ -159,8 +177,8 @@ export function openSession(
   host: Host,
 ): Session {
   const timezone = definition.options.timezone?.trim() ?? "UTC";
-  let params: Values | undefined;
-  const context: Context = {
+  const session = { definition, plan, brief, host, pushes: [] as Promise<unknown>[] } as Session;
+  const known: Omit<Context, keyof ReturnType<typeof withLazyFields<object>>> = {
     dagId: brief.dagId,
     runId: brief.runId,
     runType: brief.runType,
@@ -171,43 +189,7 @@ export function openSession(
     timezone,
     conf: brief.conf,
     resume: brief.resume,
-    get logicalDate() {
-      return utc(brief.logicalDate);
-    },
-    get dataIntervalStart() {
-      return utc(brief.dataIntervalStart);
-    },
-    get dataIntervalEnd() {
-      return utc(brief.dataIntervalEnd);
-    },
-    get now() {
-      return utc(brief.now);
-    },
-    get firstStartedAt() {
-      return utc(brief.firstStartedAt);
-    },
-    get ds() {
-      return utc(brief.logicalDate).toISODate() ?? "";
-    },
-    get localDs() {
-      return utc(brief.logicalDate).setZone(timezone).toISODate() ?? "";
-    },
-    get params() {
-      return (params ??= paramsOf(session));
-    },
-    get signal() {
-      return host.signal;
-    },
-    get jobKey() {
-      return jobKeyOf(brief);
-    },
     cancelOnKill: (work, cancel) => cancelOnKill(host, work, cancel),
-    get logUrl() {
-      return host.logUrl;
-    },
-    get downstreamTaskIds() {
-      return Array.from(plan?.task.downstream.keys() ?? [], (task) => task.id);
-    },
     variable: (key, fallback) => readVariable(host, key, fallback),
     setVariable: (...given) => setVariable(session, ...given),
     connection: (connId) => readConnection(host, connId),
@@ -227,6 +209,6 @@ export function openSession(
     taskIdsInGroup: async (dagId, groupId) => (await host.ask("group_tasks", { dagId, groupId })).taskIds,
     triggerRun: (request) => triggerRun(session, request),
   };
-  const session: Session = { definition, plan, brief, host, context, pushes: [] };
+  session.context = withLazyFields(known, session);
   return session;
 }
