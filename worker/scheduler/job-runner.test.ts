@@ -73,3 +73,12 @@ test.concurrent(
     await eventually(() => expect(started).toEqual(expect.arrayContaining(["second", "third"])));
   },
 );
+
+test.concurrent("after an outage new jobs start while one from before it still runs", async (context) => {
+  const { proxy, add } = await startRunner(context);
+  await add("long");
+  proxy.goDown();
+  await eventually(() => expect(proxy.refusals()).toBeGreaterThan(2));
+  proxy.comeBack();
+  await add("next");
+});

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Logger as JobLogger, run, type TaskList, type WorkerEvents } from "graphile-worker";
 import { call } from "../../db/client/call.ts";
 import { createPool, type Db } from "../../db/client/connect.ts";
@@ -33,25 +34,29 @@ export interface JobRunner {
 export function startJobRunner(options: JobRunnerOptions): JobRunner {
   const { url, db, log, lease, jobs, concurrency, pollMs } = options;
   const pause = new Alarm();
-  const poolsToUnlock = new Map<string, () => void>();
+  const pools = new Set<Promise<void>>();
   let interruption = Promise.withResolvers<void>();
   let isStopped = false;
 
-  async function unlockEndedPools(): Promise<void> {
-    await call(db, "unlock_jobs", { job_pools: [...poolsToUnlock.keys()] });
-    for (const uncover of poolsToUnlock.values()) uncover();
-    poolsToUnlock.clear();
+  const note = (error: unknown): void =>
+    log.debug(`Background jobs are interrupted: ${describeError(error)}`);
+
+  /** Once the process is stopping, the end of its lease does it. */
+  async function unlock(id: string, uncover: () => void): Promise<void> {
+    while (!isStopped) {
+      if (await call(db, "unlock_jobs", { job_pools: [id] }).then(() => true, note)) return uncover();
+      await sleep(restartDelayMs);
+    }
   }
 
-  async function runUntilInterrupted(): Promise<void> {
-    const { promise, resolve } = interruption;
+  /** Ends once it is interrupted, the jobs that it had started have ended, and the rest are unlocked. */
+  async function runPool({ promise, resolve }: PromiseWithResolvers<void>): Promise<void> {
+    let covered: Parameters<typeof unlock> | undefined;
     const pgPool = createPool(url, "jobs", { max: 3, query_timeout: 30_000, stream: lease.sockets.stream });
     pgPool.on("connect", (client) => client.on("error", () => resolve()));
     catchJobEndings(pgPool, resolve);
     const events: WorkerEvents = new EventEmitter();
-    events.on("pool:create", ({ workerPool }) =>
-      poolsToUnlock.set(workerPool.id, lease.coverJobPool(workerPool.id)),
-    );
+    events.on("pool:create", ({ workerPool: { id } }) => (covered = [id, lease.coverJobPool(id)]));
     for (const name of ["worker:getJob:error", "worker:fatalError", "pool:fatalError"] as const) {
       events.on(name, () => resolve());
     }
@@ -80,18 +85,24 @@ export function startJobRunner(options: JobRunnerOptions): JobRunner {
       });
       await Promise.race([promise, runner.promise]).finally(() => runner.stop().catch(() => undefined));
     } finally {
+      resolve();
       await pgPool.end();
+      if (covered) await unlock(...covered);
     }
   }
 
+  // The next pool doesn't wait for the last one's jobs, of which a callback may take minutes.
   const running = (async () => {
     while (!isStopped) {
       interruption = Promise.withResolvers();
-      await unlockEndedPools()
-        .then(runUntilInterrupted)
-        .catch((error: unknown) => log.debug(`Background jobs are interrupted: ${describeError(error)}`));
+      const pool: Promise<void> = runPool(interruption)
+        .catch(note)
+        .finally(() => pools.delete(pool));
+      pools.add(pool);
+      await interruption.promise;
       await pause.sleep(restartDelayMs);
     }
+    await Promise.all(pools);
   })();
 
   return {
