@@ -15,6 +15,8 @@ const SETTLE_MS = 50;
 const POLL_MS = 1000;
 /** A huge folder is polled less often. */
 const POLL_MS_PER_FILE = 2;
+/** So is one that has not changed for a while: after 40 s, every 4 s. */
+const QUIET_POLL = { share: 0.1, mostMs: 4000 };
 const SLOWEST_POLL_MS = 10_000;
 
 async function report({ db }: LoaderOptions, filenames: string[]): Promise<LoadReport> {
@@ -66,7 +68,11 @@ export async function startLoader(options: LoaderOptions): Promise<{ stop(): Pro
   let wake = Promise.withResolvers<void>();
   let watched: { root: string; stop(): Promise<void> } | undefined;
   let isStopped = false;
-  const onChange = (): void => wake.resolve();
+  let changedAt = performance.now();
+  const onChange = (): void => {
+    changedAt = performance.now();
+    wake.resolve();
+  };
   const onTrouble = troubleLogger(options);
   const scanner = new Scanner(options, { onTrouble, onProgress: onChange });
 
@@ -90,8 +96,12 @@ export async function startLoader(options: LoaderOptions): Promise<{ stop(): Pro
 
   async function keepScanning(): Promise<void> {
     while (!isStopped) {
-      const pollMs = Math.max((scanner.listing?.filenames.size ?? 0) * POLL_MS_PER_FILE, POLL_MS);
-      const poll = setTimeout(onChange, Math.min(pollMs, SLOWEST_POLL_MS));
+      const pollMs = Math.max(
+        POLL_MS,
+        POLL_MS_PER_FILE * (scanner.listing?.filenames.size ?? 0),
+        Math.min(QUIET_POLL.mostMs, QUIET_POLL.share * (performance.now() - changedAt)),
+      );
+      const poll = setTimeout(wake.resolve, Math.min(pollMs, SLOWEST_POLL_MS));
       await wake.promise;
       clearTimeout(poll);
       await sleep(SETTLE_MS);
