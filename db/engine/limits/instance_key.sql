@@ -4,8 +4,8 @@ returns text
 language plpgsql stable as $$
 #variable_conflict use_variable
 begin
-  return (
-    select key_value(key_path, r.version_key, r.conf, case when key_path[1] = 'item' then mapped_item(run_key, scope_key, map_index) end)
-    from runs r where r.run_key = run_key
-  );
+  if key_path[1] = 'item' then
+    return key_value(key_path, null, null, mapped_item(run_key, scope_key, map_index));
+  end if;
+  return (select key_value(key_path, r.version_key, r.conf, null) from runs r where r.run_key = run_key);
 end $$;

@@ -3,14 +3,16 @@ create or replace function millrace_engine.with_one_more(usage jsonb, lane integ
 language plpgsql immutable as $$
 declare
   name text;
+  -- Gathered apart, since each change copies the whole of a jsonb.
+  changes jsonb := '{}';
 begin
   for at in 2 .. cardinality(lane) by 3 loop
     name := lane[at] || '/' || lane[at + 1];
-    usage := usage || jsonb_build_object(name, coalesce((usage ->> name)::integer, 0) + lane[at + 2]);
+    changes := changes || jsonb_build_object(name, coalesce((usage ->> name)::integer, 0) + lane[at + 2]);
     name := lane[at] || '/starts';
     if usage ? name then
-      usage := usage || jsonb_build_object(name, (usage ->> name)::integer - 1);
+      changes := changes || jsonb_build_object(name, (usage ->> name)::integer - 1);
     end if;
   end loop;
-  return usage;
+  return usage || changes;
 end $$;
