@@ -1680,9 +1680,11 @@ export interface Functions {
       may_wait: boolean | null;
       free_slots: number | null;
       lane_cursor: number[] | null;
+      texts?: Buffer | null;
     };
     returns: {
       claims: unknown;
+      briefs: string | null;
       busy_runs: string[] | null;
       revoked: string[] | null;
       next_cursor: number[] | null;

@@ -13,12 +13,15 @@ import { abortGraceMs } from "./runner.ts";
 /** Backs up NOTIFY, which is only a hint. */
 const pollIntervalMs = 1000;
 const retryDelayMs = 200;
+const longestGatherMs = 10;
 
 export interface ClaimLoopOptions extends Omit<AttemptContext, "report"> {
   pool: pg.Pool;
   lease: Lease;
   log: Logger;
   slots: number;
+  /** How many claims wait for a runner. */
+  backlog(): number;
   onClaimed(count: number): void;
 }
 
@@ -28,6 +31,7 @@ export class ClaimLoop {
   readonly #context: AttemptContext;
   readonly #outbox = new Outbox();
   readonly #alarm = new Alarm();
+  #endGathering: (() => void) | undefined;
   readonly #running = new Map<number, RunningAttempt>();
   /** Attempts that have ended but are not recorded yet. */
   readonly #unrecorded = new Set<number>();
@@ -59,6 +63,11 @@ export class ClaimLoop {
     return this.#running.size + this.#unrecorded.size > 0 || (!this.#session && this.#options.lease.isHeld);
   }
 
+  /** A call costs as much as twenty results, and none is urgent while the runners have more to do than it would replace. */
+  get #mayGather(): boolean {
+    return this.#options.backlog() > this.#unrecorded.size;
+  }
+
   wake(): void {
     this.#alarm.ring();
   }
@@ -85,6 +94,7 @@ export class ClaimLoop {
         const delayMs = Math.min(await this.#exchangeOnce(), this.#outbox.msUntilDue());
         this.#lastProblem = "";
         if (delayMs > 0) await this.#alarm.sleep(delayMs);
+        if (this.#mayGather) await this.#gather();
       } catch (error) {
         this.#session = undefined;
         const problem = describeError(error);
@@ -95,12 +105,20 @@ export class ClaimLoop {
     }
   }
 
+  async #gather(): Promise<void> {
+    const alarm = new Alarm();
+    this.#endGathering = () => alarm.ring();
+    await alarm.sleep(longestGatherMs);
+    this.#endGathering = undefined;
+  }
+
   #report(report: Report): void {
     if (isResult(report)) {
       this.#running.delete(report.token);
       this.#unrecorded.add(report.token);
     }
     this.#outbox.add(report);
+    if (!this.#mayGather) this.#endGathering?.();
     this.wake();
   }
 

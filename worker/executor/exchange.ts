@@ -1,7 +1,7 @@
 import type pg from "pg";
 import type { ExecutorConfig } from "../sdk/options.ts";
 import { describeChunk } from "./log-buffer.ts";
-import { isResult, type Progress, type Report } from "./outbox.ts";
+import { isResult, type Progress, type Report, type Result } from "./outbox.ts";
 
 export interface Claim {
   token: number;
@@ -36,6 +36,7 @@ export interface Reply {
 
 interface Row {
   claims: Claim[] | null;
+  briefs: string | null;
   busy_runs: string[];
   revoked: string[];
   next_cursor: number[] | null;
@@ -44,8 +45,39 @@ interface Row {
   wake_in_ms: number | null;
 }
 
-function describeProgress({ token, chunk, rendered }: Progress): object {
-  return { token, rendered, ...(chunk && describeChunk(chunk)) };
+/** Values and logs go beside the JSON that describes them: see text_at(). */
+class Texts {
+  readonly #parts: string[] = [];
+  #length = 0;
+
+  add(text: string): { start: number; length: number } {
+    const place = { start: this.#length, length: Buffer.byteLength(text) };
+    this.#parts.push(text);
+    this.#length += place.length;
+    return place;
+  }
+
+  toBuffer(): Buffer {
+    const bytes = Buffer.allocUnsafe(this.#length);
+    this.#parts.reduce((start, text) => start + bytes.write(text, start), 0);
+    return bytes;
+  }
+}
+
+function describeProgress({ token, chunk, rendered }: Progress, texts: Texts): object {
+  if (!chunk) return { token, rendered };
+  const { firstLine, lines, ages } = describeChunk(chunk);
+  return { token, rendered, firstLine, ages: `{${ages.join()}}`, ...texts.add(lines) };
+}
+
+function describeResult({ token, outcome }: Result, texts: Texts): object {
+  if (outcome.state !== "success" || outcome.value === undefined) return { token, ...outcome };
+  return { token, ...outcome, value: undefined, ...texts.add(outcome.value) };
+}
+
+function claimsIn({ claims, briefs }: Row): Claim[] {
+  for (const [index, brief] of (briefs?.split("\x1e") ?? []).entries()) claims![index]!.brief = brief;
+  return claims ?? [];
 }
 
 /** The worker's one round trip. It bypasses `call` to be a prepared statement. */
@@ -57,26 +89,26 @@ export async function exchange(
 ): Promise<Reply> {
   const results = reports.filter(isResult);
   const progress = reports.filter((report) => !isResult(report));
+  const texts = new Texts();
   const { rows } = await pool.query<Row>({
     name: "exchange",
-    text: "select * from millrace_engine.exchange($1, $2, $3, $4, $5, $6, $7, $8)",
+    text: "select * from millrace_engine.exchange($1, $2, $3, $4, $5, $6, $7, $8, $9)",
     values: [
       session.workerKey,
       session.epoch,
-      progress.length > 0 ? JSON.stringify(progress.map(describeProgress)) : null,
-      results.length > 0
-        ? JSON.stringify(results.map(({ token, outcome }) => ({ token, ...outcome })))
-        : null,
+      progress.length > 0 ? JSON.stringify(progress.map((report) => describeProgress(report, texts))) : null,
+      results.length > 0 ? JSON.stringify(results.map((result) => describeResult(result, texts))) : null,
       [...new Set(results.map((result) => result.runKey))],
       results.every((result) => result.postponements < 3),
       freeSlots,
       session.laneCursor,
+      texts.toBuffer(),
     ],
   });
   const [row] = rows as [Row];
   session.laneCursor = row.next_cursor;
   return {
-    claims: row.claims ?? [],
+    claims: claimsIn(row),
     busyRuns: new Set(row.busy_runs.map(Number)),
     revoked: row.revoked.map(Number),
     callAgain: row.call_again,

@@ -20,7 +20,11 @@ export interface LogChunk {
 }
 
 /** As SQL takes it: with ages in place of times, so that only the database's clock dates a line. */
-export function describeChunk({ firstLine, lines, times }: LogChunk): object {
+export function describeChunk({
+  firstLine,
+  lines,
+  times,
+}: LogChunk): Omit<LogChunk, "times"> & { ages: number[] } {
   const now = performance.now();
   return { firstLine, lines, ages: times.map((time) => Math.min(Math.round(now - time), 2 ** 31 - 1)) };
 }

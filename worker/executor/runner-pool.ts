@@ -42,6 +42,11 @@ export class RunnerPool {
     }, idleLimitMs / 4);
   }
 
+  /** How many assignments wait for a runner. */
+  get backlog(): number {
+    return this.#waiting.length;
+  }
+
   run(assignment: Assignment): void {
     if (this.#closed) return interrupt(assignment, "Millrace was stopping");
     const suits = (runner: Runner): boolean =>

@@ -1,5 +1,4 @@
-import { sql } from "kysely";
-import { connect, createPool, type Db } from "../../db/client/connect.ts";
+import { connect, createPool } from "../../db/client/connect.ts";
 import { listen } from "../../db/client/listen.ts";
 import { assertMigrated } from "../../db/client/migrator/status.ts";
 import type { Settings } from "../../db/client/settings.ts";
@@ -12,6 +11,7 @@ import { ClaimLoop } from "./claim-loop.ts";
 import type { KubernetesSettings, Pods } from "./kubernetes/pods.ts";
 import { RunnerPool } from "./runner-pool.ts";
 import { abortGraceMs } from "./runner.ts";
+import { vacuumAsClaimsGo } from "./vacuum.ts";
 import { cachedVersions } from "./versions.ts";
 
 export const defaultSlots = 16;
@@ -19,7 +19,6 @@ export const defaultSlots = 16;
 /** Longer than the largest expansion takes. Past it the exchange is taken to be stuck, and is ended. */
 const exchangeTimeoutMs = 180_000;
 const lastReportMs = 5000;
-const claimsPerVacuum = 10_000;
 
 export interface WorkerOptions
   extends VaultOptions, Pick<Settings, "projectFolder" | "homeFolder" | "leaseSeconds" | "baseUrl"> {
@@ -39,20 +38,6 @@ export interface Worker {
   drainRequested: Promise<void>;
   /** Claims no more, and ends once its tasks have. After `graceMs` it kills them. Call it again to shorten that. */
   stop(graceMs?: number): Promise<void>;
-}
-
-/** Dead rows slow the claim, and under load they pile up far faster than autovacuum wakes. */
-function vacuumAsClaimsGo(db: Db): (claimed: number) => void {
-  let sinceVacuum = 0;
-  return (claimed) => {
-    sinceVacuum += claimed;
-    if (sinceVacuum < claimsPerVacuum) return;
-    sinceVacuum = 0;
-    sql`vacuum (skip_locked, index_cleanup on)
-        millrace_engine.ready, millrace_engine.attempts, millrace_engine.dag_requests`
-      .execute(db)
-      .catch(() => undefined);
-  };
 }
 
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
@@ -106,6 +91,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     pods,
     versions,
     vault,
+    backlog: () => runners.backlog,
     onClaimed: vacuumAsClaimsGo(db),
   }));
   const listener = listen(url, "millrace_work", (payload) => {

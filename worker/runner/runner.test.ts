@@ -1,4 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
+import * as fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { logLimits } from "../executor/log-buffer.ts";
 import { eventually, useInstallation } from "../test-support/installation.ts";
@@ -19,6 +20,12 @@ beforeAll(async () => {
     dag("inputs", {}, () => {
       const [small, large] = [20_000, 2_000_000].map((length) => task("of_" + length, () => "x".repeat(length))());
       task("reader", (...texts) => texts.map((text) => text.length))(small, large);
+    });
+    dag("batch", {}, () => {
+      for (let index = 0; index < 30; index++) {
+        const say = task("say_" + index, () => { const text = context().conf.texts[index]; process.stdout.write(text + "\\n"); return text; });
+        task("hear_" + index, (text) => [text, { ...context() }.ds])(say());
+      }
     });
     dag("endings", {}, () => {
       const bystander = task("bystander", () => gate("endings"))();
@@ -110,6 +117,17 @@ test("a value that can't be stored, or that the database refuses, fails its own 
     thrown: expect.stringMatching(/a\uFFFDb\uFFFDx{1000,8000}…$/),
     refused: expect.stringContaining("no_poison"),
   });
+});
+
+test("values and logs that share an exchange each come through whole, whatever their characters", async () => {
+  const unit = fc.constantFrom("a", "é", "漢", "😀", "\x1e", '"', "\\", "\t", "{", ",");
+  const texts = await fc.sample(fc.string({ unit }), { seed: 1, numRuns: 30 });
+  const run = await installation.run("batch", { texts }, "2025-03-04T00:00Z");
+  const results = await installation.results(run);
+  for (const [index, text] of texts.entries()) {
+    expect(results[`hear_${index}`]).toEqual([text, "2025-03-04"]);
+    expect(await installation.log(run, `say_${index}`)).toEqual([text]);
+  }
 });
 
 test("a large value is not sent with a claim, however well it compresses", async () => {

@@ -2,7 +2,7 @@
 -- `made_way` says that it did so, and that another claim may get further. Locks limits, then ready rows, skipping.
 create or replace function millrace_engine.claim_tasks(
   worker_key integer, lanes open_lane[], is_limited boolean, free_slots integer,
-  out claims json, out has_more boolean, out call_again boolean, out made_way boolean
+  out claims json, out briefs text, out has_more boolean, out call_again boolean, out made_way boolean
 )
 language plpgsql as $$
 declare
@@ -11,6 +11,7 @@ declare
   wide ready[];
   reserved ready[] := '{}';
   choice record;
+  started record;
 begin
   if is_limited then
     finite := lock_limits(lanes);
@@ -34,7 +35,9 @@ begin
   made_way := choice.crowded_lanes is not null;
   call_again := made_way or choice.rated_starts is not null or choice.paused_runs is not null or choice.held is not null;
   if cardinality(choice.chosen) > 0 then
-    claims := start_attempts(worker_key, choice.chosen);
+    started := start_attempts(worker_key, choice.chosen);
+    claims := started.claims;
+    briefs := started.briefs;
     if wide is not null then
       perform reserve_for_overtaken(wide);
     end if;

@@ -3,9 +3,9 @@
 -- The settings pin the plans: see apply_signals().
 create or replace function millrace_engine.exchange(
   worker_key integer, epoch integer, progress json, results json, run_keys bigint[], may_wait boolean,
-  free_slots integer, lane_cursor integer[],
-  out claims json, out busy_runs bigint[], out revoked bigint[], out next_cursor integer[], out call_again boolean,
-  out made_way boolean, out wake_in_ms float8
+  free_slots integer, lane_cursor integer[], texts bytea default null,
+  out claims json, out briefs text, out busy_runs bigint[], out revoked bigint[], out next_cursor integer[],
+  out call_again boolean, out made_way boolean, out wake_in_ms float8
 )
 language plpgsql
 set search_path = millrace_engine, pg_temp
@@ -30,12 +30,12 @@ begin
   revoked := worker.revoked;
 
   if progress is not null then
-    perform store_progress(worker_key, progress);
+    perform store_progress(worker_key, progress, texts);
   end if;
   busy_runs := '{}';
   if results is not null then
     busy_runs := lock_runs(run_keys, may_wait);
-    perform finish_attempts(worker_key, results, busy_runs);
+    perform finish_attempts(worker_key, results, busy_runs, texts);
   end if;
 
   made_way := false;
@@ -54,6 +54,7 @@ begin
   elsif cardinality(found_lanes.lanes) > 0 then
     claim := claim_tasks(worker_key, found_lanes.lanes, found_lanes.is_limited, free_slots);
     claims := claim.claims;
+    briefs := claim.briefs;
     has_more := claim.has_more;
     call_again := call_again or claim.call_again;
     made_way := made_way or claim.made_way;

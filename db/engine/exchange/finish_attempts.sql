@@ -1,8 +1,9 @@
 -- Records the results of attempts, frees their slots, and moves their runs on. A result is an Outcome
--- (worker/sdk/attempt.ts) with its token, or has the state "unstarted". One whose token is stale is ignored.
+-- (worker/sdk/attempt.ts) with its token, and its value in `texts`, or has the state "unstarted". A stale one is ignored.
 -- The caller holds the lock of every run but the busy ones, whose results are left out.
-create or replace function millrace_engine.finish_attempts(worker_key integer, results json, busy_runs bigint[])
-returns void
+create or replace function millrace_engine.finish_attempts(
+  worker_key integer, results json, busy_runs bigint[], texts bytea default null
+) returns void
 language plpgsql as $$
 declare
   moment timestamptz := current_moment();
@@ -17,7 +18,7 @@ begin
     with released as (
       delete from attempts a
       using json_to_recordset(results) r (
-        token bigint, state text, value text, error text, "mayRetry" boolean, "isLost" boolean,
+        token bigint, state text, start integer, length integer, error text, "mayRetry" boolean, "isLost" boolean,
         follow text[], "shortCircuit" text, "assetExtras" json, deferral json
       )
       where a.ctid = (select ctid from attempts where token = r.token)
@@ -50,7 +51,8 @@ begin
       returning r.*, ti.state as new_state, t.callbacks, t.outlets, ti.resume is not null as has_resume,
         t.retry_groups, r."isLost" and ti.lost_tries <= t.lost_worker_retries as is_excused
     ), returned as (
-      insert into xcoms select run_key, task_key, map_index, 'return_value', value::json from written where value is not null
+      insert into xcoms
+      select run_key, task_key, map_index, 'return_value', text_at(texts, start, length)::json from written where start is not null
       on conflict (run_key, task_key, map_index, key) do update set value = excluded.value
     )
     select * from written union all select *, null, null, null, null, null, null from released where is_revoked

@@ -1,10 +1,10 @@
 -- Turns locked ready rows into attempts held by a worker, and returns what it needs to run each: see Claim in
--- worker/executor/exchange.ts. The brief is JSON text, which the worker passes on unread. Never writes a run.
-create or replace function millrace_engine.start_attempts(worker_key integer, chosen tid[]) returns json
+-- worker/executor/exchange.ts. The briefs are JSON texts in the claims' order, parted by a character that no JSON holds,
+-- and the worker passes them on unread. Never writes a run.
+create or replace function millrace_engine.start_attempts(worker_key integer, chosen tid[], out claims json, out briefs text)
 language plpgsql as $$
 declare
   moment timestamptz := current_moment();
-  claims json;
 begin
   with taken as (
     delete from ready where ctid = any (chosen) returning *
@@ -27,29 +27,28 @@ begin
     select token, run_key, task_key, map_index, try_number, version_key, worker_key, turn, rank, lane_with_key(lane, key_hash)
     from started
   )
-  select json_agg(claim) into claims
-  from (
+  select json_agg(claim), string_agg(row_to_json(brief)::text, E'\x1e') into claims, briefs
+  from started s
+  cross join lateral (
+    select t.needs_fresh_runner, t.pod, t.execution_timeout, t.scope_key, t.input_keys from tasks t
+    where t.version_key = s.version_key and t.task_key = s.task_key offset 0
+  ) t
+  cross join lateral (
     select s.token, s.run_key as "runKey", s.version_key as "versionKey", t.needs_fresh_runner as "needsFreshRunner",
       t.pod, date_part('epoch', s.start_date + t.execution_timeout - moment) * 1000 as "timeLeftMs",
       date_part('epoch', t.execution_timeout) as "timeoutSeconds",
       case when s.resume is null then 1 else next_log_line(s.run_key, s.task_key, s.map_index, s.try_number) end
-        as "firstLine",
-      (select row_to_json(brief)::text from (
-        select s.dag_id as "dagId", (select n.task_id from task_names n where n.task_key = s.task_key) as "taskId",
-          s.run_id as "runId", s.run_type as "runType", s.map_index as "mapIndex", s.try_number as "tryNumber",
-          s.logical_date as "logicalDate", s.data_interval_start as "dataIntervalStart",
-          s.data_interval_end as "dataIntervalEnd", s.conf, moment as now, s.first_start_date as "firstStartedAt",
-          s.resume,
-          case when s.map_index >= 0 then mapped_item(s.run_key, t.scope_key, s.map_index) end as item,
-          case when t.input_keys <> '{}' then (
-            select * from small_inputs(s.run_key, s.version_key, t.input_keys, t.scope_key, s.map_index)
-          ) end as inputs
-      ) brief) as brief
-    from started s
-    cross join lateral (
-      select t.needs_fresh_runner, t.pod, t.execution_timeout, t.scope_key, t.input_keys from tasks t
-      where t.version_key = s.version_key and t.task_key = s.task_key offset 0
-    ) t
-  ) claim;
-  return claims;
+        as "firstLine"
+  ) claim
+  cross join lateral (
+    select s.dag_id as "dagId", (select n.task_id from task_names n where n.task_key = s.task_key) as "taskId",
+      s.run_id as "runId", s.run_type as "runType", s.map_index as "mapIndex", s.try_number as "tryNumber",
+      s.logical_date as "logicalDate", s.data_interval_start as "dataIntervalStart",
+      s.data_interval_end as "dataIntervalEnd", s.conf, moment as now, s.first_start_date as "firstStartedAt",
+      s.resume,
+      case when s.map_index >= 0 then mapped_item(s.run_key, t.scope_key, s.map_index) end as item,
+      case when t.input_keys <> '{}' then (
+        select * from small_inputs(s.run_key, s.version_key, t.input_keys, t.scope_key, s.map_index)
+      ) end as inputs
+  ) brief;
 end $$;

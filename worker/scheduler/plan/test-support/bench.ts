@@ -109,11 +109,11 @@ export async function createBench(now: string) {
         [worker, results, ended.map((claim) => claim.runKey)],
       );
       expect(reply.busy_runs).toEqual([]);
-      claims.push(...(reply.claims ?? []));
+      const briefs = reply.briefs?.split("\x1e") ?? [];
+      claims.push(...briefs.map((brief, index) => ({ ...reply.claims[index], ...JSON.parse(brief) })));
       again = reply.call_again;
     }
     return claims
-      .map(({ brief, ...claim }) => ({ ...claim, ...JSON.parse(brief) }))
       .map((claim) => ({ ...claim, date: short(claim.logicalDate) }))
       .sort((a, b) => a.date.localeCompare(b.date));
   }
