@@ -19,6 +19,7 @@ language sql stable rows 10 security definer set search_path = millrace_engine, 
     union all select * from check_callbacks()
     union all select * from check_approvals()
     union all select * from check_holds()
+    union all select * from check_plan_changes()
     union all select * from check_logs()
     union all select * from check_log_archive()
   ) p

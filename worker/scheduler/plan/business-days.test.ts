@@ -170,6 +170,50 @@ test("an edit replans, without a run in the past, a gap between intervals or a l
   expect((await bench.runs("spans")).slice(-2)).toEqual(["2025-01-13 2025-01-14", "2025-01-14 2025-01-16"]);
 });
 
+test("health names a skip or a move whose run an edit has given another date", async () => {
+  const bench = await start("2025-01-06T12:00Z", ["2025-01-01"]);
+  const close = (time: string) => ({ schedule: businessDays("bank", `${time} * * *`, { nth: "last" }) });
+  const id = (day: string) => `scheduled__2025-${day}T00:00:00+00:00`;
+  const idle = () =>
+    bench.rows("select subject, detail, remedy from millrace.health where problem = 'idle_plan_change'");
+  await bench.publish("close", close("0 0"));
+  await bench.settle();
+  await bench.edit("skip_run('close', $1, 'Audit')", id("01-31"));
+  await bench.edit("move_run('close', $1, '2025-03-01')", id("02-28"));
+  expect(await idle()).toEqual([]);
+
+  await bench.load(["2025-01-31"]);
+  const found = await idle();
+  expect(found).toMatchObject([{ subject: id("01-31"), detail: expect.stringContaining("skipped (Audit)") }]);
+  await bench.rows(/select .*/.exec(found[0].remedy)![0]);
+  expect(await idle()).toEqual([]);
+
+  await bench.scheduler.stop();
+  await bench.publish("close", close("0 9"));
+  expect(await idle(), "before the new plan is made").toEqual([]);
+  await bench.startScheduler();
+  await bench.settle();
+  expect(await idle()).toMatchObject([{ subject: id("02-28"), detail: expect.stringContaining("moved") }]);
+});
+
+test("an edit is kept only until every plan has taken it in", async () => {
+  const bench = await start("2025-01-06T12:00Z", ["2025-01-01"]);
+  const edits = () => bench.value("select count(*)::integer from millrace_engine.calendar_edits");
+  await bench.publish("daily", { schedule: each });
+  await bench.settle();
+  expect(await edits()).toBe(0);
+
+  const psql = await bench.database.session();
+  await psql.query("begin; select from millrace_engine.plans for update");
+  await bench.rows("select millrace.set_calendar_day('bank', '2025-01-08')");
+  await bench.rows("select millrace_engine.replan_calendar('bank')");
+  expect(await edits()).toBe(1);
+  await psql.query("commit");
+  await bench.settle();
+  expect(await edits()).toBe(0);
+  expect(await bench.days(bench.upcoming("daily"))).toMatch(/^01-07 01-09/);
+});
+
 test("a schedule waits for a calendar that is missing or has run out, says so, and goes on once it is there", async () => {
   const bench = await start("2025-12-26T12:00Z");
   await bench.publish("all", { schedule: each, startDate: "2025-12-26", catchup: true });
