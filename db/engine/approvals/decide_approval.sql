@@ -10,9 +10,7 @@ declare
   request approval_requests;
   refusal text;
 begin
-  if length(comment) > 10000 then
-    raise program_limit_exceeded using message = 'The comment is over the limit of 10,000 characters', hint = 'Shorten it.';
-  end if;
+  perform check_length('A comment', comment);
   perform from runs r where r.run_key = run_key for no key update;
   request := open_request_of(run_key, task_key, task_id, coalesce(map_index, -1), try_number);
 

@@ -8,9 +8,7 @@ declare
   target_dag integer := authorized_dag_key('operate_dags', dag_id);
   target_task integer := task_key_of(dag_id, task_id);
 begin
-  if length(reason) > 1000 then
-    raise program_limit_exceeded using message = 'A reason has at most 1,000 characters', hint = 'Put the rest in a note.';
-  end if;
+  perform check_length('A reason', reason, 1000);
   perform check_can_hold(dag_id, run_id, task_id);
 
   insert into holds as h (dag_key, task_key, run_id, action, outcome, username, reason, placed_at)

@@ -3,10 +3,7 @@ create or replace function millrace_engine.store_plan_change(change plan_changes
 language plpgsql as $$
 #variable_conflict use_variable
 begin
-  if length(reason) > 1000 then
-    raise invalid_parameter_value using
-      message = format('The reason has %s characters', length(reason)), hint = 'Give at most 1000.';
-  end if;
+  perform check_length('A reason', reason, 1000);
   insert into plan_changes values (
     change.dag_key, change.logical_date, change.run_id, change.interval_end, change.original_run_at, change.moved_to,
     change.is_skipped, false, false, caller_name(), reason
