@@ -112,6 +112,12 @@ test("TLS checks the certificate and its name, unless told not to", async ({ onT
   await expect(open({}, "127.1")).rejects.toThrow("self-signed");
 });
 
+test("an IAM login is refused, but not an extra that turns it off as Python spells that", async () => {
+  const open = (iam: string) => openPostgres(asConnection({ ...postgres.connection, extra: { iam } }));
+  await expect(open("True")).rejects.toThrow("IAM logins are not supported");
+  await (await open("False")).close();
+});
+
 test("an output can't be SQL", () => {
   expect(JSON.stringify(dags.importErrors)).toContain("would run a value as code");
 });

@@ -1,6 +1,6 @@
 import { connect } from "node:net";
 import type * as mysql from "mysql2";
-import { type Connection, importPeer } from "../../../index.ts";
+import { type Connection, flagOf, importPeer } from "../../../index.ts";
 import { type Cell, type Column, type Driver, pacedRows, type Receiver } from "./driver.ts";
 import { readTlsFiles, type TlsMode, tlsMode } from "./tls.ts";
 
@@ -19,7 +19,7 @@ const SSL_MODES: Record<string, TlsMode> = {
 
 async function open(library: Library, connection: Connection): Promise<mysql.Connection> {
   const { port, login, password, schema, extra } = connection;
-  if (extra.iam) throw new Error("IAM logins are not supported. Give it a password.");
+  if (flagOf(extra.iam)) throw new Error("IAM logins are not supported. Give it a password.");
   const socketPath = typeof extra.unix_socket === "string" ? extra.unix_socket : undefined;
   const host = connection.host ?? "localhost";
   const ssl = ((typeof extra.ssl === "string" ? JSON.parse(extra.ssl) : extra.ssl) ?? {}) as Record<

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import pg from "pg";
-import type { Connection } from "../../../index.ts";
+import { type Connection, flagOf } from "../../../index.ts";
 import { type Cell, type Column, type Driver, pacedRows, type Receiver } from "./driver.ts";
 import { readTlsFiles, type TlsMode, tlsMode } from "./tls.ts";
 
@@ -49,7 +49,7 @@ async function open({
 }: Connection): Promise<pg.Client> {
   const text = (name: string): string | undefined =>
     typeof extra[name] === "string" ? extra[name] : undefined;
-  if (extra.iam) throw new Error("IAM logins are not supported. Give it a password.");
+  if (flagOf(extra.iam)) throw new Error("IAM logins are not supported. Give it a password.");
   const host = givenHost ?? text("host") ?? "localhost";
   const files = await readTlsFiles({ ca: extra.sslrootcert, cert: extra.sslcert, key: extra.sslkey });
   const mode = tlsMode(host, files, ["sslmode", extra.sslmode], SSL_MODES);
