@@ -14,5 +14,5 @@ join dags d on d.dag_key = a.dag_key
 where c.run_key is null;
 
 comment on view millrace.callbacks is 'Callbacks that are owed or done. task_id is null for those of a DAG.';
-comment on column millrace.callbacks.event is 'success, failure, retry, skip, sla_miss or late; failure_email or retry_email for a mail; kill for the onKill of an operator.';
+comment on column millrace.callbacks.event is 'success, failure, retry, skip, sla_miss, late or approval; failure_email or retry_email for a mail; kill for the onKill of an operator.';
 comment on column millrace.callbacks.state is 'queued, success, or failed after five tries.';
