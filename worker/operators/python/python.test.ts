@@ -1,10 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { blocksOf } from "../../../scripts/docs/test-support/pages.ts";
 import { scratchDags, scratchFolder } from "../../test-support/scratch-dags.ts";
 
 const folder = scratchFolder();
+const inManual = (language: string) => blocksOf("docs/integrations/python.md", language)[0]!;
 const dags = await scratchDags({
+  "scores.js": inManual("js").replace("/opt/venvs/ml/bin/python", "python3"),
+  "jobs/scores.py": inManual("python"),
   "jobs/neighbour.py": "GREETING = 'hello'\n",
   "jobs/work.py": `\uFEFFimport datetime, logging, multiprocessing, sys, time
 import millrace, neighbour
@@ -132,4 +136,8 @@ test("a function that is killed runs its finally blocks", async () => {
   });
   expect(state).toBe("failed");
   await expect.poll(() => existsSync(marker), { timeout: 20_000 }).toBe(true);
+});
+
+test("the example in the manual runs", async () => {
+  expect((await dags.run("scores")).xcoms.train).toEqual({ count: 1 });
 });
