@@ -1,7 +1,7 @@
 import { initGraphQLTada } from "gql.tada";
 import type { introspection } from "./schema.d.ts";
 
-export type { ResultOf, VariablesOf } from "gql.tada";
+export type { ResultOf } from "gql.tada";
 
 /** Parses an operation, and infers its result and variables from the committed schema. */
 export const graphql = initGraphQLTada<{

@@ -31,7 +31,7 @@ export function EmptyState({ icon: Icon = Inbox, title, children, action }: Empt
   );
 }
 
-export function LoadingState({ rows = 4 }: { rows?: number }): ReactNode {
+function LoadingState({ rows = 4 }: { rows?: number }): ReactNode {
   const t = useT();
   return (
     <Stack role="status" aria-busy aria-label={t("loading")} gap="sm" p="md">

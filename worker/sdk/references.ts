@@ -115,7 +115,7 @@ export function refuseEarlyUse(source: Source, hint?: string): never {
   );
 }
 
-export function reference<Value>(source: Source): Reference<Value> {
+function reference<Value>(source: Source): Reference<Value> {
   const refuse = (hint?: string): never => refuseEarlyUse(source, hint);
   const guards = { [Symbol.toPrimitive]: refuse, toString: refuse, toJSON: refuse };
   return { [SOURCE]: source, ...guards };

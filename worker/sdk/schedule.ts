@@ -69,15 +69,6 @@ export interface ScheduleOptions {
   logicalDate?: "start" | "firing";
 }
 
-export const SCHEDULE_OPTION_NAMES = [
-  "schedule",
-  "startDate",
-  "endDate",
-  "timezone",
-  "catchup",
-  "logicalDate",
-] as const satisfies readonly (keyof ScheduleOptions)[];
-
 export interface BusinessSpec {
   kind: "business";
   calendar: string;

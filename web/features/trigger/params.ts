@@ -45,7 +45,7 @@ function typesOf(param: Param): string[] {
   return param.type ?? (param.default == null ? ["string", "null"] : [typeOf(param.default)]);
 }
 
-export const isNullable = (param: Param): boolean => typesOf(param).includes("null");
+const isNullable = (param: Param): boolean => typesOf(param).includes("null");
 
 export function choicesOf(param: Param): unknown[] {
   return param.enum ?? [true, false, ...(isNullable(param) ? [null] : [])];

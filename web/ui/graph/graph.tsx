@@ -19,7 +19,7 @@ import { Node } from "./node.tsx";
 import { paintBlocks, paintEdges } from "./paint.ts";
 import { useViewport } from "./use-viewport.ts";
 
-export type { GraphEdge, GraphNode };
+export type { GraphNode };
 
 interface Props {
   label: string;

@@ -24,7 +24,7 @@ function unitsAt({ units, exponent }: Decimal, finest: number): bigint {
  * The sign of `value` less `bound`, with the bound moved by `share` of its size. Text, such as a date, is compared as
  * text. NaN when one is a number and the other is not.
  */
-export function compare(value: Bound, bound: Bound, share = 0): number {
+function compare(value: Bound, bound: Bound, share = 0): number {
   const [left, right, factor] = [value, bound, share].map(toDecimal);
   if (!left && !right) return value < bound ? -1 : Number(value > bound);
   if (!left || !right || !factor) return NaN;

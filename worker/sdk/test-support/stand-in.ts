@@ -7,7 +7,7 @@ import type { DagDefinition } from "../definition.ts";
 import { executeAttempt } from "../execute/index.ts";
 import type { DagOptions } from "../options.ts";
 
-export const NOW = "2021-02-28T20:00:00.000Z";
+const NOW = "2021-02-28T20:00:00.000Z";
 
 export type Answers = {
   [Name in keyof Questions]?: (question: Questions[Name]["ask"]) => Questions[Name]["answer"];

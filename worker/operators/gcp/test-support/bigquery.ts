@@ -3,7 +3,7 @@ import { type Exchange, Refusal } from "./reply.ts";
 import type { storageStandIn } from "./storage.ts";
 
 /** Where every dataset is. Outside the US and the EU, a job is found only with its location. */
-export const LOCATION = "asia-northeast1";
+const LOCATION = "asia-northeast1";
 
 const nameOf = ({ projectId, datasetId, tableId }: any) => `${projectId}:${datasetId}.${tableId}`;
 

@@ -6,7 +6,7 @@ import { bigQueryStandIn } from "./bigquery.ts";
 import { type Exchange, Refusal } from "./reply.ts";
 import { storageStandIn } from "./storage.ts";
 
-export const PROJECT = "demo-project";
+const PROJECT = "demo-project";
 
 export function newPrivateKey() {
   return generateKeyPairSync("rsa", { modulusLength: 1024 }).privateKey.export({

@@ -3,7 +3,7 @@ import { lookup } from "../python/values.ts";
 import type { Word } from "./script.ts";
 
 export const ASSIGNMENT = /^([A-Za-z_][\w\0]*)(?:\[.*\])?\+?=/s;
-export const SHELLS = new Set(["sh", "bash", "dash", "zsh", "ksh", "ash", "su", "runuser", "flock"]);
+const SHELLS = new Set(["sh", "bash", "dash", "zsh", "ksh", "ash", "su", "runuser", "flock"]);
 
 /** Programs that run their first operand, each with its options that take a value. */
 const WRAPPERS: Record<string, RegExp> = {
