@@ -115,19 +115,23 @@ test("a request for `me` whose session ends after it was let in is refused as no
   const { access_token } = await (
     await post("token", { username: "leaver", password: "old password" })
   ).json();
-  // Fields are read in turn, so this stops the request between the check of its login and `me`.
-  const holder = await millrace.session();
-  await holder.query("begin; lock millrace_engine.limits");
-  const refusal = clientOf(web, () => access_token).error("{ pools { totalCount } me { username } }");
-  await eventually(async () =>
-    expect(
-      await millrace.column(
-        "select 1 from pg_locks where relation = 'millrace_engine.limits'::regclass and not granted",
-      ),
-    ).toEqual([1]),
-  );
-  await holder.query("select millrace.set_password('leaver', 'new password'); commit");
-  expect(await refusal).toMatchObject({ code: "UNAUTHENTICATED" });
+  const api = clientOf(web, () => access_token);
+  expect(await api.data("{ me { username } }")).toEqual({ me: { username: "leaver" } });
+  const [first, second] = [await millrace.session(), await millrace.session()];
+  const lock = "begin; lock millrace_engine.user_roles";
+  const waiting =
+    "select 1 from pg_locks where relation = 'millrace_engine.user_roles'::regclass and not granted";
+  const untilWaiting = (count: number) =>
+    eventually(async () => expect(await millrace.column(waiting)).toHaveLength(count));
+
+  // Locks are granted in order: to the check of the login, then to the change, and only then to `me`.
+  await first.query(lock);
+  const refusal = api.error("{ me { username } }");
+  await untilWaiting(1);
+  const changed = second.query(`${lock}; select millrace.set_password('leaver', 'new password'); commit`);
+  await untilWaiting(2);
+  await Promise.all([first.query("commit"), changed]);
+  expect(await refusal).toMatchObject({ code: "UNAUTHENTICATED", message: "Your login has just ended" });
 });
 
 describe("the console's cookie", () => {
