@@ -25,6 +25,9 @@ export interface Feature {
   expect: { rows: number; of?: string; isTimed?: boolean };
 }
 
+/** The most rows that GraphQL and REST give at once. */
+export const PAGE = 1000;
+
 export const daysOf = ({ entries }: Pick<Input, "entries">): { day: string; name: string }[] =>
   Array.from({ length: entries }, (_, index) => ({
     day: new Date(Date.UTC(2030, 0, 1 + index)).toISOString().slice(0, 10),

@@ -1,4 +1,4 @@
-import type { Feature, Input } from "./feature.ts";
+import { type Feature, type Input, PAGE } from "./feature.ts";
 
 function changes({ dagId, tasks }: Input): Feature[] {
   const [inSql, inGraphql] = [`'${dagId}', 'live'`, `dagId: "${dagId}", runId: "live"`];
@@ -55,17 +55,17 @@ function readings({ dagId, tasks, logDagId, entries }: Input): Feature[] {
       name: "list a run's tasks",
       sql: `select * from task_instances where dag_id = '${dagId}' and run_id = 'done'`,
       cli: ["tasks", "states-for-dag-run", dagId, "done", "-o", "json"],
-      graphql: `{ dagRun(dagId: "${dagId}", runId: "done") { taskInstances(first: 1000) { nodes { taskId state startDate duration } } } }`,
-      rest: [`/dags/${dagId}/dagRuns/done/taskInstances?limit=1000`],
-      expect: { rows: Math.min(tasks, 1000) },
+      graphql: `{ dagRun(dagId: "${dagId}", runId: "done") { taskInstances(first: ${PAGE}) { nodes { taskId state startDate duration } } } }`,
+      rest: [`/dags/${dagId}/dagRuns/done/taskInstances?limit=${PAGE}`],
+      expect: { rows: Math.min(tasks, PAGE) },
     },
     {
       name: "list a DAG's tasks",
       sql: `select * from tasks where dag_id = '${dagId}' and is_current`,
       cli: ["tasks", "list", dagId],
-      graphql: `{ tasks(first: 1000, filter: { dagId: { equalTo: "${dagId}" } }) { nodes { taskId operator pool } } }`,
+      graphql: `{ tasks(first: ${PAGE}, filter: { dagId: { equalTo: "${dagId}" } }) { nodes { taskId operator pool } } }`,
       rest: [`/dags/${dagId}/tasks`],
-      expect: { rows: Math.min(tasks, 1000) },
+      expect: { rows: Math.min(tasks, PAGE) },
     },
     {
       name: "read a log",

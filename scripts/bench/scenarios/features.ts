@@ -1,6 +1,10 @@
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
+import { approvalFeatures, openRequests } from "../features/approvals.ts";
+import { assetFeatures, declareAssets } from "../features/assets.ts";
+import { connectionFeatures, storeConnections } from "../features/connections.ts";
 import type { Feature, Input } from "../features/feature.ts";
+import { planAhead, planFeatures } from "../features/plan.ts";
 import { csvOf, recordFeatures } from "../features/records.ts";
 import { runFeatures } from "../features/runs.ts";
 import { taskFeatures } from "../features/tasks.ts";
@@ -21,6 +25,17 @@ import { hourly } from "../workloads/hourly.ts";
 import { load, untilEnded } from "../workloads/millrace.ts";
 
 type Call = () => Promise<unknown>;
+
+/** A feature that can't be undone is a function, which gives each call something else to act on. */
+const LISTS: ((input: Input) => (Feature | (() => Feature))[])[] = [
+  runFeatures,
+  taskFeatures,
+  recordFeatures,
+  approvalFeatures,
+  planFeatures,
+  assetFeatures,
+  connectionFeatures,
+];
 
 function callsOf(
   { sql, cli, graphql, rest }: Feature,
@@ -66,6 +81,7 @@ async function prepareInputs(bench: Bench, site: Installation, inputs: Input[]):
       [dagId, logDagId],
     );
     for (const id of [dagId, logDagId]) await untilEnded(site, id);
+    await openRequests(site, input);
   }
   await Promise.all(workers.map((worker) => worker.stop()));
   for (const { dagId } of inputs)
@@ -93,8 +109,12 @@ export async function features(bench: Bench): Promise<void> {
   await resetProfile(bench.server);
 
   for (const input of inputs) {
+    // Only now, or the large input's assets and connections would be in the small one's lists.
+    for (const prepare of [planAhead, declareAssets, storeConnections]) await prepare(site, input);
     const byDoor = new Map<string, Row[]>();
-    for (const feature of [runFeatures, taskFeatures, recordFeatures].flatMap((list) => list(input))) {
+    for (const entry of LISTS.flatMap((list) => list(input))) {
+      const next = typeof entry === "function" ? entry : () => entry;
+      const feature = next();
       for (const [door, call] of Object.entries(callsOf(feature, site, doors))) {
         if (!call) continue;
         await bench.part(`${door}, ${input.dagId}: ${feature.name}`, async (work) => {
@@ -102,7 +122,10 @@ export async function features(bench: Bench): Promise<void> {
           const mostRounds = door === "CLI" ? fewRounds(bench) : undefined;
           const [{ samples }] = await takeTurns(fewRounds(bench), {
             name: door,
-            measure: () => timeCall(site, feature, call),
+            measure() {
+              const turn = next();
+              return timeCall(site, turn, callsOf(turn, site, doors)[door]!);
+            },
             mostRounds,
           });
           const row = { work, unit: "ms", samples, isDetail: true };
