@@ -1,0 +1,69 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { findPsql } from "../../db/client/cluster/index.ts";
+import { migrate } from "../../db/client/migrator/migrate.ts";
+import { readMigrations } from "../../db/client/migrator/sources.ts";
+import { TestDatabase } from "../../db/test-support/database.ts";
+import { useInstallation } from "../../worker/test-support/installation.ts";
+import { dumpedVersions, readDump, thisVersion } from "./files.ts";
+import { approveAsUser, expectViewsToShow, finishRuns, schemaOf } from "./test-support/checks.ts";
+
+const makeIt = "run `node scripts/dumps/main.ts` and commit what it writes";
+
+async function load(url: string, sql: string) {
+  const flags = ["--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1", "--file=-"];
+  execFileSync(await findPsql(), [...flags, url], { input: sql, stdio: "pipe" });
+}
+
+test("this version has a dump", () => {
+  expect(dumpedVersions(), `There is none of ${thisVersion}: ${makeIt}`).toContain(thisVersion);
+});
+
+describe.each(dumpedVersions())("the database of %s", (version) => {
+  const site = useInstallation({ scheduler: false, worker: false });
+  const dump = readDump(version);
+
+  async function refuseIfStale() {
+    const applied = await site.rows("select * from millrace_engine.installed_files where kind = 'migration'");
+    const hashes = new Set(readMigrations().map(({ hash }) => hash));
+    const edited = applied.filter(({ hash }) => !hashes.has(hash)).map(({ name }) => name);
+    if (edited.length === 0) return;
+    throw new Error(
+      `The dump of ${version} is stale: ${edited.join(", ")} changed after it was made. ` +
+        `If ${version} is released, undo that and add a migration. If it isn't, ${makeIt}.`,
+    );
+  }
+
+  beforeAll(async () => {
+    await site.rows("drop schema millrace, millrace_engine, millrace_jobs cascade");
+    if (!(await site.value("select to_regrole($1)", [dump.memberRole])))
+      await site.rows(`create role ${dump.memberRole}`);
+    await load(site.url, dump.sql);
+    await refuseIfStale();
+    await migrate(site.url);
+    mkdirSync(site.path(".millrace"));
+    writeFileSync(site.path(".millrace/secret-key"), dump.secretKey);
+  });
+
+  test("holds no secret in clear, and names no machine's folders", () => {
+    expect(dump.sql).not.toMatch(/test-only|\/(home|Users|root|tmp|var\/folders)\//);
+  });
+
+  test("has, once migrated, the schema of a fresh one", async () => {
+    const fresh = await new TestDatabase().open();
+    onTestFinished(() => fresh.close());
+    expect(await schemaOf(site)).toBe(await schemaOf(fresh));
+  });
+
+  test("shows all that it showed then", async () => {
+    // Deadlines and due times are as they were, in whichever year this runs.
+    await site.setClock(dump.dumpedAt);
+    await expectViewsToShow(site, dump.views);
+  });
+
+  test("lets its users in, and finishes its runs", async () => {
+    await approveAsUser(site);
+    await finishRuns(site);
+  });
+});
