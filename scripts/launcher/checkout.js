@@ -33,6 +33,7 @@ const SCRIPTS = {
       "vitest.integrations.config.ts",
       ...args,
     ]),
+  "test:package": (args) => runWithPostgres("scripts/package/main.ts", args),
   screenshots: (args) => runWithChromium("scripts/screenshots/main.ts", args),
   bench: (args) =>
     (args.includes("--console") ? runWithChromium : runWithPostgres)("scripts/bench/main.ts", args),
