@@ -122,6 +122,11 @@ export function registerConnections(program: Command): void {
     .action(add);
 
   connections
+    .command("test <conn_id>")
+    .description("Try a SQL, HTTP or SSH connection from this machine, as a task would")
+    .action(async (connId: string) => (await import("./trials.ts")).testConnection(connId));
+
+  connections
     .command("delete <conn_id>")
     .description("Delete a connection")
     .addOption(colorOption())

@@ -1,5 +1,6 @@
 import { type Command, program } from "commander";
-import { EXIT_USAGE, reportFailure } from "./terminal/failure.ts";
+import { adviceForAirflowCommand } from "./airflow-only.ts";
+import { EXIT_USAGE, reportFailure, UsageError } from "./terminal/failure.ts";
 import { watchOutput } from "./terminal/streams.ts";
 
 type Register = (program: Command) => void;
@@ -32,6 +33,7 @@ const GROUPS: Record<string, () => Promise<Register>> = {
   audit: async () => (await import("./audit.ts")).registerAudit,
   db: async () => (await import("./db.ts")).registerDb,
   config: async () => (await import("./config.ts")).registerConfig,
+  info: async () => (await import("./info.ts")).registerInfo,
   "task-pod": async () => (await import("./task-pod.ts")).registerTaskPod,
   version: async () => (await import("./version.ts")).registerVersion,
 };
@@ -60,4 +62,6 @@ program
 const named = Object.entries(GROUPS).filter(([name]) => name === process.argv[2]);
 for (const [, load] of named.length > 0 ? named : Object.entries(GROUPS)) (await load())(program);
 addVerboseFlag(program);
-await program.parseAsync().catch((error: unknown) => reportFailure(error, isVerbose));
+const advice = adviceForAirflowCommand(process.argv.slice(2));
+if (advice) reportFailure(new UsageError(advice), false);
+else await program.parseAsync().catch((error: unknown) => reportFailure(error, isVerbose));

@@ -1,4 +1,4 @@
-// `dags test`, `tasks test` and `tasks render`: "millrace/testing" from the command line.
+// `dags test`, `tasks test`, `tasks render` and `connections test`: "millrace/testing" from the command line.
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
@@ -184,6 +184,19 @@ async function renderTask(
         `# property: ${name}\n${typeof value === "string" ? value : JSON.stringify(value, null, 2)}\n`,
       );
     }
+  });
+}
+
+export async function testConnection(connId: string): Promise<void> {
+  const entries = await projectEntries();
+  await withLoadedDags(path.join(import.meta.dirname, "scaffold/connection_test.ts"), async (dags) => {
+    const { state, error } = await dags.runTask("connection_test", "connect", {
+      ...entries,
+      conf: { connId },
+    });
+    if (state !== "success") throw new Error(error);
+    // Scripts look for Airflow's words.
+    say("Connection success!");
   });
 }
 
