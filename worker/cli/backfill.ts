@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
-import { findDag, findHoldUps } from "./database/lookups.ts";
+import { findDag, findHoldUps, isDayOnly, remarkOnStaleCode } from "./database/lookups.ts";
 import { type Session, withSession } from "./database/session.ts";
 import { jsonText } from "./input/json.ts";
 import { integerFrom, nameList } from "./input/values.ts";
 import { EXIT_FAILURE } from "./terminal/failure.ts";
-import { type OutputOptions, outputOption, printRows, type Row } from "./terminal/output.ts";
+import { type OutputOptions, outputOption, printRows, type Row, withFilled } from "./terminal/output.ts";
 import { type Progress, progressBar, showProgress } from "./terminal/progress.ts";
 import { count, remark, say } from "./terminal/streams.ts";
 
 const PLANNING_POLL_MS = 50;
+/** How long a command that doesn't wait for the runs still waits to hear that the range is a good one. */
+const PLANNING_PATIENCE_MS = 10_000;
 const BRIEF = ["backfill_id", "dag_id", "state", "from_date", "to_date", "total", "succeeded", "failed"];
 
 interface CreateOptions extends OutputOptions {
@@ -48,18 +50,45 @@ async function lookAt(session: Session, id: number): Promise<Progress> {
   };
 }
 
+async function hasScheduler(session: Session): Promise<boolean> {
+  return (await session.rows("select from millrace.health where problem = 'no_scheduler'")).length === 0;
+}
+
 async function requireScheduler(session: Session): Promise<void> {
-  const problems = await session.rows("select from millrace.health where problem = 'no_scheduler'");
-  if (problems.length > 0)
+  if (!(await hasScheduler(session)))
     throw new Error("A dry run needs a scheduler to list the intervals. Start `millrace scheduler`.");
 }
 
-async function printDryRun(session: Session, id: number, options: OutputOptions): Promise<void> {
-  let backfill: Backfill;
-  while ((backfill = await readBackfill(session, id)).state === "planning") {
-    await requireScheduler(session);
+/** Waits for a scheduler, if there is one, to list the intervals. */
+async function awaitPlanning(session: Session, id: number, limitMs: number): Promise<void> {
+  const deadline = performance.now() + limitMs;
+  while ((await readBackfill(session, id)).state === "planning" && performance.now() < deadline) {
+    if (!(await hasScheduler(session))) return;
     await sleep(PLANNING_POLL_MS);
   }
+}
+
+/** People expect a range "to the 5th" to hold the 5th's 06:00 run. As in Airflow, it doesn't. */
+async function remarkOnLastDay(
+  session: Session,
+  id: number,
+  { dagId, toDate }: CreateOptions,
+): Promise<void> {
+  if (!isDayOnly(toDate)) return;
+  const afterMidnight = await session.rows(
+    `select from millrace.backfill_runs
+     where backfill_id = $1 and (logical_date at time zone coalesce($2, 'UTC'))::time > '00:00' limit 1`,
+    id,
+    (await findDag(session, dagId)).timezone,
+  );
+  if (afterMidnight.length > 0)
+    remark(`The range ends as ${toDate} begins. To take that whole day, give --to-date '${toDate} 23:59'.`);
+}
+
+async function printDryRun(session: Session, id: number, options: OutputOptions): Promise<void> {
+  const backfill = await readBackfill(session, id);
+  if (backfill.state === "planning")
+    throw new Error("The scheduler ended before it had listed the intervals.");
   if (backfill.error) throw new Error(backfill.error);
   const intervals = await session.rows(
     "select * from millrace.backfill_runs where backfill_id = $1 order by position",
@@ -71,6 +100,7 @@ async function printDryRun(session: Session, id: number, options: OutputOptions)
 
 async function create(session: Session, options: CreateOptions, waits: boolean): Promise<void> {
   if (options.dryRun) await requireScheduler(session);
+  await remarkOnStaleCode(session, options.dagId);
   const id = await session.call("backfill", {
     dag_id: options.dagId,
     from_date: options.fromDate,
@@ -82,6 +112,8 @@ async function create(session: Session, options: CreateOptions, waits: boolean):
     task_ids: options.taskIds,
     conf: options.dagRunConf,
   });
+  await awaitPlanning(session, id, options.dryRun ? Infinity : PLANNING_PATIENCE_MS);
+  await remarkOnLastDay(session, id, options);
   if (options.dryRun) return printDryRun(session, id, options);
   if (waits) {
     remark(
@@ -105,7 +137,7 @@ function list(options: OutputOptions & { dagId?: string }): Promise<void> {
       "select * from millrace.backfills where not dry_run and ($1::text is null or dag_id = $1) order by backfill_id desc",
       options.dagId,
     );
-    await printRows(backfills, options, BRIEF);
+    await printRows(backfills, options, withFilled(backfills, BRIEF, ["error"]));
   });
 }
 
@@ -130,7 +162,7 @@ export function registerBackfill(program: Command): void {
     .addOption(new Option("--run-on-latest-version").hideHelp())
     .option("--dry-run", "list the intervals and what would happen to each")
     .option("-w, --wait", "show progress until it ends; exits with 1 if a run fails (default on a terminal)")
-    .option("--no-wait", "return at once (default elsewhere)")
+    .option("--no-wait", "don't wait for its runs (default elsewhere)")
     .addOption(outputOption())
     .action((options: CreateOptions) => {
       const waits = options.wait ?? process.stdout.isTTY === true;

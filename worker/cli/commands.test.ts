@@ -294,7 +294,7 @@ describe.concurrent("other groups", () => {
 
 test("reserialize and list-import-errors name a bad file, and exit with 1", async () => {
   site.write("bad.ts", 'import "millrace";\nthrow new Error("not today");');
-  expect(await fails("dags reserialize")).toMatch(/bad\.ts:2 did not load: .*not today/);
+  expect(await fails("dags reserialize")).toContain("bad.ts did not load: bad.ts:2: not today");
   expect(await run("dags list-import-errors")).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("not today"),

@@ -4,7 +4,7 @@ import { hasRole } from "./accounts/lookups.ts";
 import { type Session, withSession } from "./database/session.ts";
 import { exportJsonFile } from "./input/json-file.ts";
 import { type OutputOptions, outputOption, printRows } from "./terminal/output.ts";
-import { count, say } from "./terminal/streams.ts";
+import { count, remark, say } from "./terminal/streams.ts";
 
 const ROLES = "select role as name, is_built_in from millrace.roles order by lower(role)";
 
@@ -46,6 +46,11 @@ function addPermissions(roles: string[], { action = [], resource }: GrantFlags):
     if (grants.length === 0 && !(await hasRole(session, role)))
       throw new Error(`There is no role '${role}'.`);
     for (const grant of grants) await session.call("grant_permission", { role, ...grant });
+    const unknown = await session.column(
+      "select unnest($1::text[]) except select dag_id from millrace.dags",
+      grants.flatMap((grant) => grant.dag_id ?? []),
+    );
+    for (const dagId of unknown) remark(`There is no DAG '${dagId}' yet. The grant holds once there is.`);
     return grants.map((grant) => `Role ${role} now has ${describeGrant(grant)}`);
   });
 }

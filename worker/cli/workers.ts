@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { withSession } from "./database/session.ts";
 import { integerFrom } from "./input/values.ts";
-import { type OutputOptions, outputOption, printRows } from "./terminal/output.ts";
+import { type OutputOptions, outputOption, printRows, withFilled } from "./terminal/output.ts";
 import { say } from "./terminal/streams.ts";
 
 const POLL_MS = 250;
-const BRIEF = "worker_id role state hostname pid slots running_tasks last_heartbeat drain_requested_at";
+const BRIEF = "worker_id role state hostname pid slots running_tasks last_heartbeat";
 
 function list(options: OutputOptions & { all?: boolean }): Promise<void> {
   return withSession(async (session) => {
@@ -14,7 +14,7 @@ function list(options: OutputOptions & { all?: boolean }): Promise<void> {
       "select * from millrace.workers where state = 'alive' or $1 order by worker_id",
       options.all ?? false,
     );
-    await printRows(rows, options, BRIEF.split(" "));
+    await printRows(rows, options, withFilled(rows, BRIEF.split(" "), ["queues", "drain_requested_at"]));
   });
 }
 

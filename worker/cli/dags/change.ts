@@ -54,8 +54,7 @@ async function reserialize(url: string, isVerbose: boolean | undefined): Promise
     const log = createLogger(isVerbose ? "debug" : "silent");
     const { dagIds, errors } = await loadOnce({ ...loadSettings(), db, log, reloadAll: true });
     say(`Loaded ${count(dagIds.length, "DAG")}`);
-    for (const { filename, line, message } of errors)
-      remark(`${filename}${line ? `:${line}` : ""} did not load: ${message}`);
+    for (const { filename, message } of errors) remark(`${filename} did not load: ${message}`);
     if (errors.length > 0) process.exitCode = EXIT_FAILURE;
   } finally {
     await db.destroy();

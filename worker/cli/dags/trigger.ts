@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { findDag, findHoldUps, readDate } from "../database/lookups.ts";
+import { findDag, findHoldUps, readDate, remarkOnStaleCode } from "../database/lookups.ts";
 import { type Session, withSession } from "../database/session.ts";
 import { confOption } from "../input/arguments.ts";
 import { EXIT_FAILURE } from "../terminal/failure.ts";
@@ -64,6 +64,7 @@ async function explainFailure(session: Session, dagId: string, runId: string): P
     MOST_FAILURES,
   );
   reasons.flatMap((reason) => reason.split("\n")).forEach(remark);
+  remark("`millrace tasks logs DAG TASK` prints a task's log.");
 }
 
 export async function triggerDag(session: Session, dagId: string, options: TriggerOptions): Promise<void> {
@@ -76,6 +77,7 @@ export async function triggerDag(session: Session, dagId: string, options: Trigg
     data_interval_start: await readDate(session, options.dataIntervalStart, dag),
     data_interval_end: await readDate(session, options.dataIntervalEnd, dag),
   });
+  await remarkOnStaleCode(session, dagId);
   if (options.wait) {
     remark(`Waiting for ${runId}. Ctrl-C ends the wait, not the run.`);
     await showProgress(

@@ -1,5 +1,6 @@
 // Finds what a person means by the ids, dates and patterns on a command line.
 import { isDate } from "../../sdk/schedule/moments.ts";
+import { remark } from "../terminal/streams.ts";
 import type { Session } from "./session.ts";
 
 export interface Dag {
@@ -27,6 +28,19 @@ export async function matchDags(session: Session, pattern: RegExp): Promise<Dag[
   const matches = dags.filter((dag) => pattern.test(dag.dag_id));
   if (matches.length === 0) throw new Error(`No DAG's id matches ${String(pattern)}.`);
   return matches;
+}
+
+/** Someone who has just saved the file takes it for granted that the new code runs. */
+export async function remarkOnStaleCode(session: Session, dagId: string): Promise<void> {
+  const [problem] = await session.column(
+    "select message from millrace.import_errors join millrace.dags using (filename) where dag_id = $1",
+    dagId,
+  );
+  if (problem) remark(`The DAG's file has an import error, so this may run an older version. ${problem}`);
+}
+
+export function isDayOnly(text: string): boolean {
+  return /^\d{4}\D\d\d?\D\d\d?$/.test(text) && isDate(text);
 }
 
 /** A typed date as a moment. Without an offset it is read in the DAG's zone. */
@@ -66,10 +80,25 @@ export function noSuchRun(dagId: string, idOrDate: string): string {
   return `DAG '${dagId}' has no run with the id or logical date '${idOrDate}'. See \`millrace dags list-runs\`.`;
 }
 
+async function runsOfDay(session: Session, dagId: string, day: string): Promise<string[]> {
+  const dag = await findDag(session, dagId);
+  return session.column(
+    `select run_id from millrace.dag_runs
+     where dag_id = $1 and logical_date between $2 and $3 order by logical_date limit 10`,
+    dagId,
+    await readDate(session, day, dag),
+    await readDate(session, `${day} 23:59:59`, dag),
+  );
+}
+
 export async function findRun(session: Session, dagId: string, idOrDate: string): Promise<string> {
   const runId = await lookUpRun(session, dagId, idOrDate);
-  if (runId === undefined) throw new Error(noSuchRun(dagId, idOrDate));
-  return runId;
+  if (runId !== undefined) return runId;
+  const sameDay = isDayOnly(idOrDate) ? await runsOfDay(session, dagId, idOrDate) : [];
+  if (sameDay.length === 0) throw new Error(noSuchRun(dagId, idOrDate));
+  throw new Error(
+    `A date alone is its midnight, and DAG '${dagId}' has no run then. Later on ${idOrDate} it has: ${sameDay.join(", ")}`,
+  );
 }
 
 /** Text that is no date is left for SQL to judge, which also knows the planned runs of a paused DAG. */

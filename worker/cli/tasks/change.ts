@@ -96,12 +96,29 @@ async function clearInDag(
   });
 }
 
+/** After a fix, people clear a task and expect the fix to run. */
+async function remarkOnOlderCode(session: Session, cleared: Row[]): Promise<void> {
+  const [runs = 0] = await session.column<number>(
+    `select count(*) from (select distinct * from unnest($1::text[], $2::text[])) as cleared (dag_id, run_id)
+     join millrace.dag_runs using (dag_id, run_id) join millrace.dag_versions using (dag_id, dag_version)
+     where not is_current`,
+    cleared.map((row) => row.dag_id),
+    cleared.map((row) => row.run_id),
+  );
+  if (runs > 0) {
+    remark(
+      `The DAG's code has changed since ${count(runs, "run")} began. A run keeps its own, unless you clear with --run-on-latest-version.`,
+    );
+  }
+}
+
 function clear(dagId: string, options: ClearOptions): Promise<void> {
   if (options.mapIndex && options.runId === undefined) throw new UsageError("--map-index needs --run-id.");
   return withSession(async (session) => {
     const dags = options.dagRegex
       ? await matchDags(session, pattern(dagId))
       : [await findDag(session, dagId)];
+    let hasLooked = false;
     await previewAndChange(session, options, { ask: "Clear", done: "Cleared" }, async (isDryRun) => {
       const perDag: Row[][] = [];
       for (const { dag_id } of dags) {
@@ -109,6 +126,9 @@ function clear(dagId: string, options: ClearOptions): Promise<void> {
           (await clearInDag(session, dag_id, options, isDryRun)).map((row) => ({ dag_id, ...row })),
         );
       }
+      // Once, and before the question if there is one.
+      if (!hasLooked && !options.runOnLatestVersion) await remarkOnOlderCode(session, perDag.flat());
+      hasLooked = true;
       return perDag.flat();
     });
   });
