@@ -8,7 +8,7 @@ import { jobSchema } from "../../db/client/migrator/migrate.ts";
 import { Alarm } from "../processes/alarm.ts";
 import type { Lease } from "../processes/lease.ts";
 import type { Logger } from "../processes/log.ts";
-import { catchJobEndings } from "./job-endings.ts";
+import { shieldJobPool } from "./job-pool.ts";
 
 const restartDelayMs = 500;
 
@@ -54,7 +54,7 @@ export function startJobRunner(options: JobRunnerOptions): JobRunner {
     let covered: Parameters<typeof unlock> | undefined;
     const pgPool = createPool(url, "jobs", { max: 3, query_timeout: 30_000, stream: lease.sockets.stream });
     pgPool.on("connect", (client) => client.on("error", () => resolve()));
-    catchJobEndings(pgPool, resolve);
+    shieldJobPool(pgPool, resolve);
     const events: WorkerEvents = new EventEmitter();
     events.on("pool:create", ({ workerPool: { id } }) => (covered = [id, lease.coverJobPool(id)]));
     for (const name of ["worker:getJob:error", "worker:fatalError", "pool:fatalError"] as const) {
