@@ -4,9 +4,9 @@ const range = (length: number): number[] => Array.from({ length }, (_, index) =>
 
 export function defineApprovals(dagId: string, requests: number): void {
   dag(dagId, {}, () => {
-    approval.map("sign_off", task("list", () => range(requests))(), (item) => ({
+    approval.map("sign_off", task("list", () => range(requests))(), () => ({
       role: "Admin",
-      subject: `Pay invoice ${item}?`,
+      subject: "Pay this invoice?",
     }));
   });
 }

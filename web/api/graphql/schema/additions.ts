@@ -54,7 +54,7 @@ export const additions = extendSchema(
           me() {
             const $me = viewNamed(build, "users")
               .find({ is_me: constant(true) })
-              .single();
+              .single() as PgSelectSingleStep;
             // The login was checked in an earlier transaction, and a password change may have come between.
             sideEffect($me.get("username"), (username) => {
               if (username == null)
