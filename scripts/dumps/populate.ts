@@ -46,6 +46,7 @@ const AT_REST: [rows: string, count: number][] = [
   ["task_instances where state = 'queued' and dag_id = 'backfilled'", 2],
   ["task_instances where state = 'deferred'", 2],
   ["task_instances where state = 'up_for_retry'", 1],
+  ["why_waiting('held', 'first', 'publish') where reason = 'held'", 1],
   ["approvals where state = 'pending'", 1],
   ["asset_triggers where run_id is null", 1],
 ];

@@ -23,6 +23,7 @@ test("this version has a dump", () => {
 describe.each(dumpedVersions())("the database of %s", (version) => {
   const site = useInstallation({ scheduler: false, worker: false });
   const dump = readDump(version);
+  let migratedSchema: string;
 
   async function refuseIfStale() {
     const applied = await site.rows("select * from millrace_engine.installed_files where kind = 'migration'");
@@ -42,6 +43,9 @@ describe.each(dumpedVersions())("the database of %s", (version) => {
     await load(site.url, dump.sql);
     await refuseIfStale();
     await migrate(site.url);
+    migratedSchema = await schemaOf(site);
+    // Deadlines and due times are as they were, in whichever year this runs.
+    await site.setClock(dump.dumpedAt);
     mkdirSync(site.path(".millrace"));
     writeFileSync(site.path(".millrace/secret-key"), dump.secretKey);
   });
@@ -53,12 +57,10 @@ describe.each(dumpedVersions())("the database of %s", (version) => {
   test("has, once migrated, the schema of a fresh one", async () => {
     const fresh = await new TestDatabase().open();
     onTestFinished(() => fresh.close());
-    expect(await schemaOf(site)).toBe(await schemaOf(fresh));
+    expect(migratedSchema).toBe(await schemaOf(fresh));
   });
 
   test("shows all that it showed then", async () => {
-    // Deadlines and due times are as they were, in whichever year this runs.
-    await site.setClock(dump.dumpedAt);
     await expectViewsToShow(site, dump.views);
   });
 

@@ -3,8 +3,8 @@ import type pg from "pg";
 /** Each view's rows, as JSON. */
 export type Views = Record<string, Record<string, unknown>[]>;
 
-/** These describe the server and its processes, not what is stored. */
-const LEFT_OUT = ["health", "storage", "workers"];
+/** These describe the server, its processes and the release, not what people stored. */
+const LEFT_OUT = ["health", "storage", "workers", "permissions", "my_permissions"];
 
 /** All that the public views show the database's owner. */
 export async function readViews(pool: pg.Pool): Promise<Views> {

@@ -8,7 +8,7 @@ import { findPostgresBinaries } from "../../../db/client/cluster/index.ts";
 import { eventually, type Installation } from "../../../worker/test-support/installation.ts";
 import { readViews, type Views } from "../views.ts";
 
-/** A later release may add views and columns, and word its own descriptions anew. */
+/** A later release may add views and columns, but no row may come, go or change. */
 export async function expectViewsToShow(site: Installation, before: Views) {
   const now = await readViews(site.pool);
   for (const [view, rows] of Object.entries(before)) {
@@ -51,7 +51,7 @@ export async function finishRuns(site: Installation) {
     select millrace.release_task('held', null, 'publish'), millrace.set_pool('closed', 4),
       millrace.emit_asset_event('s3://books/rates.csv')`);
   await site.setClock("2090-01-05 10:00Z");
-  await Promise.all([site.spawnScheduler({ leaseSeconds: 10 }), site.spawnWorker({ leaseSeconds: 10 })]);
+  await Promise.all([site.spawnScheduler(), site.spawnWorker()]);
 
   const backfilled = ["2021-03-01", "2021-03-02", "2021-03-03", "2021-03-04", "2022-03-01", "2022-03-02"];
   const runs = `select dag_id || ' ' || case when run_type = 'asset_triggered' then 'assets' else run_id end || ' ' || state
