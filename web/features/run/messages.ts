@@ -40,8 +40,8 @@ export const useT = defineMessages({
   callbacks: ["Callbacks", "コールバック"],
   noCallbacks: ["None has been called.", "呼び出されたコールバックはありません。"],
   event: [
-    "{event, select, success {On success} failure {On failure} retry {On retry} skip {On skip} late {When late} approval {On asking for approval} other {On a missed SLA}}",
-    "{event, select, success {成功時} failure {失敗時} retry {再試行時} skip {スキップ時} late {遅延時} approval {承認依頼時} other {SLA 超過時}}",
+    "{event, select, success {On success} failure {On failure} retry {On retry} skip {On skip} late {When late} approval {On asking for approval} sla_miss {On a missed SLA} failure_email {Mail about the failure} retry_email {Mail about the retry} kill {Cancelling remote work} other {{event}}}",
+    "{event, select, success {成功時} failure {失敗時} retry {再試行時} skip {スキップ時} late {遅延時} approval {承認依頼時} sla_miss {SLA 超過時} failure_email {失敗の通知メール} retry_email {再試行の通知メール} kill {外部ジョブの取り消し} other {{event}}}",
   ],
   triesMade: ["{count, plural, one {# try} other {# tries}}", "{count, number} 回試行"],
   noOutput: ["It printed nothing.", "出力はありません。"],
