@@ -2,7 +2,6 @@ import { defineMessages } from "./translate.ts";
 
 export const useT = defineMessages({
   cancel: ["Cancel", "キャンセル"],
-  close: ["Close", "閉じる"],
   copy: ["Copy", "コピー"],
   copied: ["Copied", "コピーしました"],
   loading: ["Loading", "読み込み中"],
@@ -17,6 +16,9 @@ export const useT = defineMessages({
   selectRow: ["Select {name}", "{name} を選択"],
   noMatch: ["Nothing matches these filters", "条件に一致するものはありません"],
   clearFilters: ["Clear filters", "条件をクリア"],
+  state: ["State", "状態"],
+  anyState: ["Any state", "すべての状態"],
+  removeFilter: ["Remove this filter", "この条件を解除"],
   justNow: ["just now", "たった今"],
   milliseconds: ["{n}ms", "{n}ミリ秒"],
   seconds: ["{n}s", "{n}秒"],

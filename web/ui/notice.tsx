@@ -1,21 +1,23 @@
 import { Group, Paper, Stack, Text } from "@mantine/core";
-import type { LucideIcon } from "lucide-react";
+import { type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 
 interface Props {
   icon: LucideIcon;
   color: string;
   title: string;
+  /** The region's name, where the title would not do as one. */
+  label?: string;
   children: ReactNode;
 }
 
 /** How something stands, above a page's tabs. */
-export function Notice({ icon: Icon, color, title, children }: Props): ReactNode {
+export function Notice({ icon: Icon, color, title, label = title, children }: Props): ReactNode {
   const tint = (share: number): string => `color-mix(in srgb, ${color} ${share}%, var(--surface))`;
   return (
     <Paper
       component="section"
-      aria-label={title}
+      aria-label={label}
       withBorder
       px="sm"
       py={8}
@@ -31,5 +33,21 @@ export function Notice({ icon: Icon, color, title, children }: Props): ReactNode
         </Stack>
       </Group>
     </Paper>
+  );
+}
+
+/** What is wrong with a DAG, a run or a task. */
+export function Problem({
+  children,
+  ...names
+}: Pick<Props, "title" | "label"> & { children?: ReactNode }): ReactNode {
+  return (
+    <Notice icon={TriangleAlert} color="var(--state-failed)" {...names}>
+      {children && (
+        <Text component="div" style={{ whiteSpace: "pre-wrap" }}>
+          {children}
+        </Text>
+      )}
+    </Notice>
   );
 }

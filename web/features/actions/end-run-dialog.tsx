@@ -7,7 +7,7 @@ import { ConfirmDialog } from "@/ui/confirm-dialog.tsx";
 import { Loaded } from "@/ui/feedback.tsx";
 import type { RunIds } from "@/ui/paths.ts";
 import { useT } from "./messages.ts";
-import { CancelRun, DeleteRun, MarkRun, runIdsOf } from "./operations.ts";
+import { CancelRun, DeleteRun, endStates, MarkRun, runIdsOf } from "./operations.ts";
 import { Touched } from "./preview.tsx";
 
 const InstancesExcept = graphql(`
@@ -30,11 +30,10 @@ const InstancesExcept = graphql(`
 
 export type RunEnding = "success" | "failed" | "cancel" | "delete";
 
-const ended = ["success", "failed", "upstream_failed", "skipped"];
 const leftAlone: Record<RunEnding, string[]> = {
   success: ["success"],
-  failed: ended,
-  cancel: ended,
+  failed: endStates,
+  cancel: endStates,
   delete: [],
 };
 

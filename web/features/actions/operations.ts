@@ -105,8 +105,10 @@ export function nameOf(target: RunIds | { taskId: string | null; mapIndex: numbe
   return `${target.taskId}${(target.mapIndex ?? -1) < 0 ? "" : ` [${target.mapIndex}]`}`;
 }
 
+export const endStates = ["success", "failed", "upstream_failed", "skipped"];
+
 export function hasEnded(state: string | null): boolean {
-  return ["success", "failed", "upstream_failed", "skipped"].includes(state ?? "");
+  return endStates.includes(state ?? "");
 }
 
 export function hasRunEnded({ state }: { state: string | null }): boolean {

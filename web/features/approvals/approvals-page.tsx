@@ -3,63 +3,30 @@ import { Anchor, Drawer, Text } from "@mantine/core";
 import { Stamp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { EmptyState, Loaded } from "@/ui/feedback.tsx";
 import { TextLink } from "@/ui/link.tsx";
 import { PageHeader } from "@/ui/page-header.tsx";
+import { PageTabs } from "@/ui/page-tabs.tsx";
 import { paths } from "@/ui/paths.ts";
 import { type Column, DataTable } from "@/ui/table/data-table.tsx";
 import { useList } from "@/ui/table/use-list.ts";
 import { RelativeTime } from "@/ui/time.tsx";
 import { nameOf } from "../actions/operations.ts";
 import { Name } from "../admin/cells.tsx";
-import { Paging } from "../admin/list.ts";
-import { PageTabs } from "../dag/page-tabs.tsx";
 import { useT } from "./messages.ts";
 import { forMe, Request } from "./query.ts";
 import { RequestView } from "./request-view.tsx";
 import { ApprovalState } from "./state.tsx";
 
 const Approvals = graphql(
-  `
-    query Approvals(
-      $filter: ApprovalFilter
-      $orderBy: [ApprovalOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      approvals(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          dagId
-          runId
-          taskId
-          mapIndex
-          tryNumber
-          state
-          role
-          subject
-          requestedAt
-          deadline
-          decidedAt
-          decidedBy
-          comment
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "approvals",
+    "Approval",
+    `nodes { dagId runId taskId mapIndex tryNumber state role subject requestedAt deadline decidedAt
+      decidedBy comment }`,
+  ),
 );
 
 const OneApproval = graphql(

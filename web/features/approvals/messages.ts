@@ -13,8 +13,6 @@ export const useT = defineMessages({
   ],
   waitingCount: ["{count, number} waiting for you", "あなたの判断待ち {count, number} 件"],
   request: ["Request", "依頼"],
-  approval: ["Approval", "承認依頼"],
-  task: ["Task", "タスク"],
   role: ["Role", "ロール"],
   asked: ["Asked", "依頼日時"],
   deadline: ["Deadline", "期限"],

@@ -1,7 +1,7 @@
 import { Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { type Fact, Facts } from "@/ui/facts.tsx";
 import { Time } from "@/ui/time.tsx";
-import { type Fact, Facts } from "../dag/facts.tsx";
 import { type Conf, jsonOf, type Param } from "../trigger/params.ts";
 import { DecisionForm } from "./decision-form.tsx";
 import { useT } from "./messages.ts";

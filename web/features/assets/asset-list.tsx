@@ -1,5 +1,6 @@
 import { ActionIcon, Group, Stack, Text } from "@mantine/core";
 import { Database, Network, Zap } from "lucide-react";
+import { pageOf } from "@/data/paging.ts";
 import { Link } from "@/ui/link.tsx";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
@@ -9,39 +10,16 @@ import { TextLink } from "@/ui/link.tsx";
 import { paths } from "@/ui/paths.ts";
 import { DataTable } from "@/ui/table/data-table.tsx";
 import { SearchInput } from "@/ui/table/search-input.tsx";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { RelativeTime } from "@/ui/time.tsx";
 import { RowButton } from "../admin/cells.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { useAdminT } from "../admin/messages.ts";
 import { useT } from "./messages.ts";
 import { assetKey, eventsPath, graphPath } from "./lineage.ts";
 
 const Assets = graphql(
-  `
-    query Assets(
-      $filter: AssetFilter
-      $orderBy: [AssetOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      assets(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          uri
-          producingDags
-          consumingDags
-          lastEventAt
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf("assets", "Asset", "totalCount nodes { uri producingDags consumingDags lastEventAt }"),
 );
 
 export type Asset = NonNullable<ResultOf<typeof Assets>["assets"]>["nodes"][number];

@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { stringify } from "lossless-json";
 import { Zap } from "lucide-react";
 import { parseAsString } from "nuqs";
+import { pageOf } from "@/data/paging.ts";
 import { StateMark } from "@/ui/state.tsx";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
@@ -11,57 +12,19 @@ import { TextLink } from "@/ui/link.tsx";
 import { paths } from "@/ui/paths.ts";
 import { DataTable } from "@/ui/table/data-table.tsx";
 import { SearchInput } from "@/ui/table/search-input.tsx";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { Time } from "@/ui/time.tsx";
 import { Name, Snippet } from "../admin/cells.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { useT } from "./messages.ts";
 
 const AssetEvents = graphql(
-  `
-    query AssetEvents(
-      $filter: AssetEventFilter
-      $orderBy: [AssetEventOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      assetEvents(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          eventId
-          uri
-          emittedAt
-          extra
-          sourceDagId
-          sourceRunId
-          sourceTaskId
-          sourceMapIndex
-          triggers(first: 5) {
-            totalCount
-            nodes {
-              dagId
-              run {
-                runId
-                state
-              }
-            }
-          }
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "assetEvents",
+    "AssetEvent",
+    `nodes { eventId uri emittedAt extra sourceDagId sourceRunId sourceTaskId sourceMapIndex
+      triggers(first: 5) { totalCount nodes { dagId run { runId state } } } }`,
+  ),
 );
 
 export type AssetEvent = NonNullable<ResultOf<typeof AssetEvents>["assetEvents"]>["nodes"][number];

@@ -1,42 +1,37 @@
 import { graphql } from "@/data/graphql.ts";
 import { allPages, request } from "@/data/request.ts";
 import { paths } from "@/ui/paths.ts";
-import { Paging } from "../admin/list.ts";
 
-const AssetLinks = graphql(
-  `
-    query AssetLinks($after: Cursor) {
-      assets(first: 1000, after: $after) {
-        nodes {
-          uri
-          producingDags
-          consumingDags
-        }
-        pageInfo {
-          ...Paging
-        }
+const AssetLinks = graphql(`
+  query AssetLinks($after: Cursor) {
+    assets(first: 1000, after: $after) {
+      nodes {
+        uri
+        producingDags
+        consumingDags
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
       }
     }
-  `,
-  [Paging],
-);
-const DagLinks = graphql(
-  `
-    query DagLinks($after: Cursor) {
-      dagDependencies(first: 1000, after: $after) {
-        nodes {
-          upstreamDagId
-          downstreamDagId
-          kind
-        }
-        pageInfo {
-          ...Paging
-        }
+  }
+`);
+const DagLinks = graphql(`
+  query DagLinks($after: Cursor) {
+    dagDependencies(first: 1000, after: $after) {
+      nodes {
+        upstreamDagId
+        downstreamDagId
+        kind
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
       }
     }
-  `,
-  [Paging],
-);
+  }
+`);
 
 /** Between two keys. A key starts with its kind, since a DAG and an asset may have the same name. */
 export interface Link {

@@ -1,61 +1,30 @@
 "use client";
 import { Box, Group, Text, TextInput } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
 import { stringify } from "lossless-json";
 import { ScrollText } from "lucide-react";
 import { DateTime } from "luxon";
 import { parseAsString, parseAsStringLiteral } from "nuqs";
+import { pageOf } from "@/data/paging.ts";
 import { usePreferences } from "@/ui/preferences.tsx";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
 import { useQuery } from "@/data/query.ts";
 import { TextLink } from "@/ui/link.tsx";
 import { paths } from "@/ui/paths.ts";
+import { searchFilter, useSearch, useTyped } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { Time } from "@/ui/time.tsx";
 import { Name, Snippet } from "../admin/cells.tsx";
 import { Choice } from "../admin/choice.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { useT } from "./messages.ts";
 
 const AuditLog = graphql(
-  `
-    query AuditLog(
-      $filter: AuditEntryFilter
-      $orderBy: [AuditEntryOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      auditLog(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          auditId
-          loggedAt
-          username
-          door
-          action
-          dagId
-          runId
-          taskId
-          subject
-          details
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "auditLog",
+    "AuditEntry",
+    "nodes { auditId loggedAt username door action dagId runId taskId subject details }",
+  ),
 );
 
 export type AuditEntry = NonNullable<ResultOf<typeof AuditLog>["auditLog"]>["nodes"][number];
@@ -76,8 +45,8 @@ export function AuditLogPage(): ReactNode {
   const { zone } = usePreferences();
   const list = useList({ filters, sorts: ["AUDIT_ID"], defaultOrder: "AUDIT_ID_DESC" });
   const { search, door, from, to } = list.filters;
-  const [user] = useDebouncedValue(list.filters.user.trim(), 150);
-  const [dag] = useDebouncedValue(list.filters.dag.trim(), 150);
+  const user = useTyped(list.filters.user);
+  const dag = useTyped(list.filters.dag);
   const midnight = (date: string, days: number): string | null =>
     DateTime.fromISO(date, { zone }).plus({ days }).toISO();
   const filter = {

@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text } from "@mantine/core";
 import { History, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { useCan } from "@/data/session.ts";
 import { EmptyState } from "@/ui/feedback.tsx";
@@ -11,7 +12,6 @@ import { type Column, DataTable } from "@/ui/table/data-table.tsx";
 import { useList } from "@/ui/table/use-list.ts";
 import { RelativeTime, Time } from "@/ui/time.tsx";
 import { PausedNotice } from "../actions/paused-notice.tsx";
-import { Paging } from "../admin/list.ts";
 import type { Dag } from "../dag/query.ts";
 import { BackfillControls } from "./controls.tsx";
 import { CreateDialog } from "./create-dialog.tsx";
@@ -19,44 +19,12 @@ import { useT } from "./messages.ts";
 import { BackfillProgress, BackfillState } from "./progress.tsx";
 
 const Backfills = graphql(
-  `
-    query Backfills(
-      $dagId: String!
-      $orderBy: [BackfillOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      backfills(
-        filter: { dagId: { equalTo: $dagId }, dryRun: { equalTo: false } }
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          backfillId
-          state
-          fromDate
-          toDate
-          total
-          running
-          succeeded
-          failed
-          kept
-          error
-          createdAt
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "backfills",
+    "Backfill",
+    `totalCount nodes { backfillId state fromDate toDate total running succeeded failed kept error
+      createdAt }`,
+  ),
 );
 
 export type Backfill = NonNullable<ResultOf<typeof Backfills>["backfills"]>["nodes"][number];
@@ -67,7 +35,8 @@ export function BackfillsTab({ dag }: { dag: Dag }): ReactNode {
   const mayOperate = useCan()("operate_dags", dagId);
   const [isCreating, setCreating] = useState(false);
   const list = useList({ filters: {}, sorts: ["BACKFILL_ID"], defaultOrder: "BACKFILL_ID_DESC" });
-  const query = useQuery(Backfills, { dagId, ...list.page });
+  const filter = { dagId: { equalTo: dagId }, dryRun: { equalTo: false } };
+  const query = useQuery(Backfills, { filter, ...list.page });
   const isRecurring = schedule !== null && schedule !== "@once" && !schedule.startsWith("assets:");
   const columns: Column<Backfill, "BACKFILL_ID">[] = [
     {

@@ -4,14 +4,15 @@ import { CalendarDays, FileUp } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { graphql } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
 import { TextLink } from "@/ui/link.tsx";
 import { paths } from "@/ui/paths.ts";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { Name } from "../admin/cells.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { CalendarForm } from "./calendar-form.tsx";
 import { CalendarView } from "./calendar-view.tsx";
 import { Followers, Reach, Weekend } from "./cells.tsx";
@@ -19,36 +20,9 @@ import { ImportDrawer } from "./import-drawer.tsx";
 import { useT } from "./messages.ts";
 import { type Calendar, CalendarFields } from "./query.ts";
 
-const Calendars = graphql(
-  `
-    query Calendars(
-      $filter: CalendarFilter
-      $orderBy: [CalendarOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      calendars(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          ...CalendarFields
-        }
-      }
-    }
-  `,
-  [Paging, CalendarFields],
-);
+const Calendars = graphql(pageOf("calendars", "Calendar", "totalCount nodes { ...CalendarFields }"), [
+  CalendarFields,
+]);
 
 const DeleteCalendar = graphql(`
   mutation DeleteCalendar($name: String!) {

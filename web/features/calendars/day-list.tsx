@@ -4,6 +4,7 @@ import { parseAsInteger } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
 import { useMutation } from "@/data/mutation.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { useCan } from "@/data/session.ts";
 import { ConfirmDialog } from "@/ui/confirm-dialog.tsx";
@@ -11,44 +12,12 @@ import { EmptyState } from "@/ui/feedback.tsx";
 import { type Column, DataTable } from "@/ui/table/data-table.tsx";
 import { useList } from "@/ui/table/use-list.ts";
 import { RowButton, Tag } from "../admin/cells.tsx";
-import { Paging } from "../admin/list.ts";
 import { useAdminT } from "../admin/messages.ts";
 import { Day, useToday } from "./cells.tsx";
 import { useT } from "./messages.ts";
 import type { Calendar } from "./query.ts";
 
-const Days = graphql(
-  `
-    query CalendarDays(
-      $filter: CalendarDayFilter
-      $orderBy: [CalendarDayOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      calendarDays(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          day
-          name
-          isBusinessDay
-        }
-      }
-    }
-  `,
-  [Paging],
-);
+const Days = graphql(pageOf("calendarDays", "CalendarDay", "totalCount nodes { day name isBusinessDay }"));
 
 const DeleteDay = graphql(`
   mutation DeleteCalendarDay($calendar: String!, $day: Date!) {

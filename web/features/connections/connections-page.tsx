@@ -3,52 +3,22 @@ import { Group } from "@mantine/core";
 import { Cable, Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { Name, Snippet, Tag } from "../admin/cells.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { useT } from "./messages.ts";
 import { ConnectionForm } from "./connection-form.tsx";
 
 const Connections = graphql(
-  `
-    query Connections(
-      $filter: ConnectionFilter
-      $orderBy: [ConnectionOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      connections(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          connId
-          connType
-          description
-          host
-          port
-          schema
-          login
-          hasPassword
-          extra
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "connections",
+    "Connection",
+    "totalCount nodes { connId connType description host port schema login hasPassword extra }",
+  ),
 );
 
 export type Connection = NonNullable<ResultOf<typeof Connections>["connections"]>["nodes"][number];

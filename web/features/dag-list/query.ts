@@ -1,51 +1,18 @@
-import { useDebouncedValue } from "@mantine/hooks";
 import { parseAsArrayOf, parseAsBoolean, parseAsString, parseAsStringLiteral } from "nuqs";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { type Query, useQuery } from "@/data/query.ts";
+import { useTyped } from "@/ui/table/search.ts";
 import { type List, useList } from "@/ui/table/use-list.ts";
-import { Paging } from "../admin/list.ts";
 import { useFavourites } from "../dag-controls/favourites.tsx";
 
 const Dags = graphql(
-  `
-    query Dags(
-      $filter: DagFilter
-      $orderBy: [DagOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      dags(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          dagId
-          description
-          isPaused
-          isRemoved
-          hasImportError
-          tags
-          owner
-          schedule
-          timezone
-          nextRunAt
-          runs(first: 14) {
-            nodes {
-              runId
-              state
-              queuedAt
-              startDate
-              duration
-            }
-          }
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "dags",
+    "Dag",
+    `totalCount nodes { dagId description isPaused isRemoved hasImportError tags owner schedule
+      timezone nextRunAt runs(first: 14) { nodes { runId state queuedAt startDate duration } } }`,
+  ),
 );
 
 type Result = ResultOf<typeof Dags>;
@@ -77,7 +44,7 @@ export type DagList = List<typeof filters, DagSort>;
 export function useDagList(): { list: DagList; query: Query<Result> } {
   const list = useList({ filters, sorts, defaultOrder: "DAG_ID_ASC" });
   const { tags, owner, state, favourites } = list.filters;
-  const [search] = useDebouncedValue(list.filters.search.trim(), 150);
+  const search = useTyped(list.filters.search);
   const [favouriteIds] = useFavourites();
   const byState: Record<(typeof states)[number], DagFilter> = {
     active: { isPaused: { equalTo: false }, isRemoved: { equalTo: false } },

@@ -6,6 +6,7 @@ import { useQuery } from "@/data/query.ts";
 import { EmptyState, Loaded } from "@/ui/feedback.tsx";
 import { Link } from "@/ui/link.tsx";
 import { PageHeader } from "@/ui/page-header.tsx";
+import { PageTabs } from "@/ui/page-tabs.tsx";
 import { paths, useRouteIds } from "@/ui/paths.ts";
 import { BackfillsTab } from "../backfills/backfills-tab.tsx";
 import { GridTab } from "../grid/grid-tab.tsx";
@@ -14,7 +15,6 @@ import { DetailsTab } from "./details-tab.tsx";
 import { DagHeader } from "./header.tsx";
 import { CalendarTab, DocsTab, PlanTab, SourceTab, TrendsTab } from "./lazy.tsx";
 import { useT } from "./messages.ts";
-import { PageTabs } from "./page-tabs.tsx";
 import { type Dag, DagQuery } from "./query.ts";
 import { GanttTab, GraphTab } from "./run-views.tsx";
 

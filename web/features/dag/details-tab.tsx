@@ -1,9 +1,9 @@
 import { Box, Code, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
+import { type Fact, Facts } from "@/ui/facts.tsx";
 import { JsonView } from "@/ui/json-view.tsx";
 import { Panel } from "@/ui/panel.tsx";
 import { Duration, Time } from "@/ui/time.tsx";
-import { type Fact, Facts } from "./facts.tsx";
 import { useT } from "./messages.ts";
 import type { Dag } from "./query.ts";
 

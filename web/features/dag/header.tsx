@@ -2,7 +2,9 @@ import { ActionIcon, Badge, Button, Group, Text } from "@mantine/core";
 import { Play, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useCan } from "@/data/session.ts";
+import { type Fact, Facts } from "@/ui/facts.tsx";
 import { Link, TextLink } from "@/ui/link.tsx";
+import { Problem } from "@/ui/notice.tsx";
 import { PageHeader } from "@/ui/page-header.tsx";
 import { paths } from "@/ui/paths.ts";
 import { StateMark } from "@/ui/state.tsx";
@@ -11,7 +13,6 @@ import { DeleteDagDialog } from "../dag-controls/delete-dialog.tsx";
 import { FavouriteButton } from "../dag-controls/favourites.tsx";
 import { PauseSwitch } from "../dag-controls/pause-switch.tsx";
 import { useScheduleInWords } from "../dag-controls/schedule.ts";
-import { type Fact, Facts, Problem } from "./facts.tsx";
 import { useT } from "./messages.ts";
 import type { Dag } from "./query.ts";
 

@@ -4,7 +4,7 @@ export const TaskGraph = lazy("TaskGraph", async () => (await import("../graph/t
 export const TrendsTab = lazy("TrendsTab", async () => (await import("../trends/trends-tab.tsx")).TrendsTab);
 export const CalendarTab = lazy(
   "CalendarTab",
-  async () => (await import("../calendar/calendar-tab.tsx")).CalendarTab,
+  async () => (await import("../run-calendar/calendar-tab.tsx")).CalendarTab,
 );
 export const PlanTab = lazy("PlanTab", async () => (await import("../plan/plan-tab.tsx")).PlanTab);
 export const SourceTab = lazy("SourceTab", async () => (await import("../source/source-tab.tsx")).SourceTab);

@@ -9,8 +9,8 @@ import {
 } from "nuqs";
 import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { EmptyState, Loaded } from "@/ui/feedback.tsx";
+import { runStates, StateSelect } from "@/ui/table/filters.tsx";
 import { useHoldFinder } from "../holds/query.ts";
-import { runStates, StateSelect } from "../run/filters.tsx";
 import { useT as useTreeT } from "../task-tree/messages.ts";
 import { FoldButton, type OpenGroups, useOpenGroups } from "../task-tree/open-groups.tsx";
 import { type Structure, useStructure, type VersionIds } from "../task-tree/structure.ts";

@@ -1,34 +1,18 @@
 import { useState } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { type Query, useLoad } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
+import type { runStates } from "@/ui/table/filters.tsx";
 import type { PageInfo } from "@/ui/table/pager.tsx";
-import { Paging } from "../admin/list.ts";
-import type { runStates } from "../run/filters.tsx";
 import { loadStates, type RunStates, statesOf } from "../task-tree/states.ts";
 
 const Runs = graphql(
-  `
-    query GridRuns($filter: DagRunFilter, $first: Int, $last: Int, $after: Cursor, $before: Cursor) {
-      dagRuns(filter: $filter, first: $first, last: $last, after: $after, before: $before) {
-        nodes {
-          dagId
-          runId
-          runType
-          state
-          logicalDate
-          endDate
-          duration
-          dagVersion
-          unfinishedTasks
-        }
-        pageInfo {
-          ...Paging
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "dagRuns",
+    "DagRun",
+    "nodes { dagId runId runType state logicalDate endDate duration dagVersion unfinishedTasks }",
+  ),
 );
 
 type Run = NonNullable<ResultOf<typeof Runs>["dagRuns"]>["nodes"][number];

@@ -2,12 +2,12 @@ import { Group, Menu, Stack, Text, Title } from "@mantine/core";
 import { CalendarClock } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { EmptyState } from "@/ui/feedback.tsx";
 import { type Column, DataTable } from "@/ui/table/data-table.tsx";
 import { useList } from "@/ui/table/use-list.ts";
 import { RelativeTime, Time } from "@/ui/time.tsx";
-import { Paging } from "../admin/list.ts";
 import type { Dag } from "../dag/query.ts";
 import { HoldDialog, type HoldDraft } from "../holds/hold-dialog.tsx";
 import { HoldItem } from "../holds/hold-items.tsx";
@@ -20,36 +20,7 @@ import { PlanActions } from "./plan-actions.tsx";
 import { PlanAheadButton } from "./plan-ahead.tsx";
 import { Planned, type PlannedRun, PlanState } from "./planned-run.tsx";
 
-const Upcoming = graphql(
-  `
-    query Upcoming(
-      $dagId: String!
-      $orderBy: [UpcomingRunOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      upcomingRuns(
-        filter: { dagId: { equalTo: $dagId } }
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          ...Planned
-        }
-      }
-    }
-  `,
-  [Paging, Planned],
-);
+const Upcoming = graphql(pageOf("upcomingRuns", "UpcomingRun", "totalCount nodes { ...Planned }"), [Planned]);
 
 function useColumns(dagId: string, onDraft: (draft: HoldDraft) => void): Column<PlannedRun, "RUN_AT">[] {
   const t = useT();
@@ -117,7 +88,7 @@ export function PlanTab({ dag }: { dag: Dag }): ReactNode {
   const { dagId, dagVersion, isPaused, schedule } = dag;
   const [draft, setDraft] = useState<HoldDraft>();
   const list = useList({ filters: {}, sorts: ["RUN_AT"], defaultOrder: "RUN_AT_ASC" });
-  const query = useQuery(Upcoming, { dagId, ...list.page });
+  const query = useQuery(Upcoming, { filter: { dagId: { equalTo: dagId } }, ...list.page });
   const taskIds = useStructure({ dagId, dagVersion }).data?.tasks.map(({ taskId }) => taskId) ?? [];
   const why = schedule === null ? "manual" : isPaused ? "paused" : "other";
   return (

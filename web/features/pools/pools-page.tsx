@@ -2,46 +2,25 @@
 import { Boxes } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { Name, Tag } from "../admin/cells.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { Usage } from "../admin/usage.tsx";
 import { useT } from "./messages.ts";
 import { PoolForm } from "./pool-form.tsx";
 import { useFormatRate } from "./rate.ts";
 
 const Pools = graphql(
-  `
-    query Pools(
-      $filter: PoolFilter
-      $orderBy: [PoolOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      pools(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          name
-          description
-          slots
-          runningSlots
-          queuedSlots
-          openSlots
-          rateStarts
-          ratePeriod
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "pools",
+    "Pool",
+    `totalCount nodes { name description slots runningSlots queuedSlots openSlots rateStarts ratePeriod
+      }`,
+  ),
 );
 
 export type Pool = NonNullable<ResultOf<typeof Pools>["pools"]>["nodes"][number];

@@ -3,49 +3,24 @@ import { Box, Stack, Text } from "@mantine/core";
 import { Lock, Shield } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { Name, Tag } from "../admin/cells.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { useT } from "./messages.ts";
 import { RoleForm } from "./role-form.tsx";
 import { general, perDag, rulesOf } from "./rules.ts";
 
 const Roles = graphql(
-  `
-    query Roles(
-      $filter: RoleFilter
-      $orderBy: [RoleOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      roles(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          role
-          isBuiltIn
-          permissions(first: 40) {
-            pageInfo {
-              hasNextPage
-            }
-            nodes {
-              permission
-              dagId
-              tag
-            }
-          }
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "roles",
+    "Role",
+    `totalCount nodes { role isBuiltIn permissions(first: 40) { pageInfo { hasNextPage } nodes {
+      permission dagId tag } } }`,
+  ),
 );
 
 export type Role = NonNullable<ResultOf<typeof Roles>["roles"]>["nodes"][number];

@@ -6,26 +6,23 @@ import { graphql } from "@/data/graphql.ts";
 import { useLoad } from "@/data/query.ts";
 import { allPages, request } from "@/data/request.ts";
 import { RowButton } from "../admin/cells.tsx";
-import { Paging } from "../admin/list.ts";
 import { useT } from "./messages.ts";
 import { perDag, type Rule } from "./rules.ts";
 
-const Targets = graphql(
-  `
-    query Targets($after: Cursor) {
-      dags(first: 1000, after: $after) {
-        nodes {
-          dagId
-          tags
-        }
-        pageInfo {
-          ...Paging
-        }
+const Targets = graphql(`
+  query Targets($after: Cursor) {
+    dags(first: 1000, after: $after) {
+      nodes {
+        dagId
+        tags
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
       }
     }
-  `,
-  [Paging],
-);
+  }
+`);
 
 async function loadTargets(): Promise<{ dag: string[]; tag: string[] }> {
   const dags = await allPages(async (after) => (await request(Targets, { after })).dags);

@@ -1,27 +1,24 @@
 import { graphql } from "@/data/graphql.ts";
 import { allPages, request } from "@/data/request.ts";
-import { Paging } from "../admin/list.ts";
 import { type Grant, without } from "./rules.ts";
 
-const Grants = graphql(
-  `
-    query Grants($role: String!, $after: Cursor) {
-      role(role: $role) {
-        permissions(first: 1000, after: $after) {
-          nodes {
-            permission
-            dagId
-            tag
-          }
-          pageInfo {
-            ...Paging
-          }
+const Grants = graphql(`
+  query Grants($role: String!, $after: Cursor) {
+    role(role: $role) {
+      permissions(first: 1000, after: $after) {
+        nodes {
+          permission
+          dagId
+          tag
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
         }
       }
     }
-  `,
-  [Paging],
-);
+  }
+`);
 const GrantPermission = graphql(`
   mutation GrantPermission($role: String!, $permission: String!, $dagId: String, $tag: String) {
     grantPermission(role: $role, permission: $permission, dagId: $dagId, tag: $tag) {

@@ -1,9 +1,9 @@
 import { Box, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { type Fact, Facts } from "@/ui/facts.tsx";
 import { JsonView } from "@/ui/json-view.tsx";
 import { Panel } from "@/ui/panel.tsx";
 import { Time } from "@/ui/time.tsx";
-import { type Fact, Facts } from "../dag/facts.tsx";
 import { Callbacks } from "./callbacks.tsx";
 import { useT } from "./messages.ts";
 import type { Run } from "./query.ts";

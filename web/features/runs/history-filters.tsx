@@ -1,11 +1,11 @@
 import { Group, Select, Text, TextInput } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
 import { DateTime } from "luxon";
 import { parseAsString } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { graphql } from "@/data/graphql.ts";
 import { useQuery } from "@/data/query.ts";
 import { usePreferences } from "@/ui/preferences.tsx";
+import { useTyped } from "@/ui/table/search.ts";
 import { useT } from "./messages.ts";
 
 const DagIds = graphql(`
@@ -51,7 +51,7 @@ export function HistoryFilters({ filters, setFilters, isOfOneDag }: Props): Reac
   const t = useT();
   const [typed, setTyped] = useState("");
   const [isWanted, setWanted] = useState(false);
-  const [search] = useDebouncedValue(typed === filters.dag_id ? "" : typed.trim(), 150);
+  const search = useTyped(typed === filters.dag_id ? "" : typed);
   const { data } = useQuery(DagIds, { search: search || null }, { enabled: isWanted, refreshMs: false });
   const found = data?.dags?.nodes.map(({ dagId }) => dagId) ?? [];
   const day = (bound: "from" | "to"): ReactNode => (

@@ -1,9 +1,9 @@
 import { Group, Select, Text } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
 import { History } from "lucide-react";
 import { parseAsInteger, parseAsString, parseAsStringLiteral } from "nuqs";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
 import { useCan } from "@/data/session.ts";
@@ -12,59 +12,28 @@ import { TextLink } from "@/ui/link.tsx";
 import { paths } from "@/ui/paths.ts";
 import { StateBadge } from "@/ui/state.tsx";
 import { type Column, DataTable } from "@/ui/table/data-table.tsx";
+import { FilterPill, runStates, StateSelect } from "@/ui/table/filters.tsx";
 import { SearchInput } from "@/ui/table/search-input.tsx";
+import { useTyped } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { Duration, Time } from "@/ui/time.tsx";
 import { useRunBulkActions } from "../actions/bulk/actions.ts";
 import { fullName } from "../actions/bulk/plans.ts";
 import { useBulk } from "../actions/bulk/use-bulk.tsx";
 import { RunActions } from "../actions/run-actions.tsx";
-import { Paging } from "../admin/list.ts";
 import { ExpectedEnd } from "../lateness/lateness.tsx";
-import { FilterPill, runStates, StateSelect } from "../run/filters.tsx";
 import { useT as useRunT } from "../run/messages.ts";
 import { HistoryFilters, historyFilters, useHistoryCondition } from "./history-filters.tsx";
 import { useT } from "./messages.ts";
 
 // No total, since counting a long history is dear.
 const Runs = graphql(
-  `
-    query AllRuns(
-      $filter: DagRunFilter
-      $orderBy: [DagRunOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      dagRuns(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          dagId
-          runId
-          runNumber
-          runType
-          state
-          logicalDate
-          startDate
-          duration
-          expectedEnd
-          dagVersion
-          note
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "dagRuns",
+    "DagRun",
+    `nodes { dagId runId runNumber runType state logicalDate startDate duration expectedEnd dagVersion
+      note }`,
+  ),
 );
 
 type Run = NonNullable<ResultOf<typeof Runs>["dagRuns"]>["nodes"][number];
@@ -157,7 +126,7 @@ export function RunList({ dagId }: { dagId?: string }): ReactNode {
   const runT = useRunT();
   const list = useList({ filters, sorts, defaultOrder: dagId ? "LOGICAL_DATE_DESC" : "RUN_NUMBER_DESC" });
   const { state, run_type: runType, backfill } = list.filters;
-  const [search] = useDebouncedValue(list.filters.search.trim(), 150);
+  const search = useTyped(list.filters.search);
   const filter = {
     ...useHistoryCondition({ ...list.filters, dag_id: dagId ?? list.filters.dag_id }),
     ...(backfill !== null && { backfillId: { equalTo: backfill } }),

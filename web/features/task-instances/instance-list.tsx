@@ -1,91 +1,22 @@
-import { Group, Select, Text } from "@mantine/core";
+import { Group, Select } from "@mantine/core";
 import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
 import { EmptyState } from "@/ui/feedback.tsx";
-import { TextLink } from "@/ui/link.tsx";
-import { type InstanceIds, paths } from "@/ui/paths.ts";
-import { StateBadge } from "@/ui/state.tsx";
-import { type Column, DataTable } from "@/ui/table/data-table.tsx";
+import type { InstanceIds } from "@/ui/paths.ts";
+import { DataTable } from "@/ui/table/data-table.tsx";
+import { FilterPill, runStates, StateSelect } from "@/ui/table/filters.tsx";
 import { SearchInput } from "@/ui/table/search-input.tsx";
-import { Duration, Time } from "@/ui/time.tsx";
 import { useInstanceBulkActions } from "../actions/bulk/actions.ts";
 import { fullName } from "../actions/bulk/plans.ts";
 import { useBulk } from "../actions/bulk/use-bulk.tsx";
 import { nameOf } from "../actions/operations.ts";
-import { TaskActions } from "../actions/task-actions.tsx";
-import { FilterPill, runStates, StateSelect } from "../run/filters.tsx";
 import { HistoryFilters } from "../runs/history-filters.tsx";
 import { byUrgency } from "../task-tree/states.ts";
-import { WhyLine } from "../waiting/why.tsx";
+import { useInstanceColumns } from "./columns.tsx";
 import { useT } from "./messages.ts";
-import { type Instance, Instances, type Sort, useInstanceList } from "./query.ts";
-
-function Aside({ children, hiddenFrom }: { children: ReactNode; hiddenFrom?: "sm" }): ReactNode {
-  return (
-    <Text
-      size="xs"
-      c="dimmed"
-      lineClamp={1}
-      maw={420}
-      hiddenFrom={hiddenFrom}
-      style={{ wordBreak: "break-all" }}
-    >
-      {children}
-    </Text>
-  );
-}
-
-function useColumns(isOfItems: boolean, isNarrow: boolean): Column<Instance, Sort>[] {
-  const t = useT();
-  const by = (sort: Sort): Sort | undefined => (isNarrow ? sort : undefined);
-  const run: Column<Instance, Sort> = {
-    header: t("run"),
-    sort: "RUN_NUMBER",
-    visibleFrom: "sm",
-    cell: (instance) => (
-      <TextLink href={paths.run(instance)} c="inherit">
-        {instance.dagId}
-        <Aside>{instance.runId}</Aside>
-      </TextLink>
-    ),
-  };
-  return [
-    {
-      header: t(isOfItems ? "item" : "task"),
-      sort: by(isOfItems ? "MAP_INDEX" : "TASK_ID"),
-      cell: (instance) => (
-        <>
-          <TextLink href={paths.task(instance)} fw={550}>
-            {nameOf(instance)}
-          </TextLink>
-          {!isOfItems && <Aside hiddenFrom="sm">{`${instance.dagId} › ${instance.runId}`}</Aside>}
-          <Aside>{instance.note ?? instance.error}</Aside>
-          <WhyLine instance={instance} />
-        </>
-      ),
-    },
-    ...(isOfItems ? [] : [run]),
-    { header: t("state"), cell: ({ state }) => <StateBadge state={state} /> },
-    {
-      header: t("started"),
-      sort: by("START_DATE"),
-      visibleFrom: "md",
-      cell: (row) => <Time value={row.startDate} />,
-    },
-    {
-      header: t("duration"),
-      sort: by("DURATION"),
-      visibleFrom: "sm",
-      cell: (row) => (
-        <Duration seconds={row.duration} since={row.state === "running" ? row.startDate : null} />
-      ),
-    },
-    { header: t("tries"), sort: by("TRY_NUMBER"), visibleFrom: "lg", cell: (row) => row.tryNumber || "–" },
-    { header: t("actions"), isControl: true, cell: (row) => <TaskActions instance={row} isCompact /> },
-  ];
-}
+import { Instances, useInstanceList } from "./query.ts";
 
 /** Task instances with their filters and bulk actions: all of them, or the items of one mapped task. */
 export function InstanceList({ label, itemsOf }: { label: string; itemsOf?: InstanceIds }): ReactNode {
@@ -144,7 +75,7 @@ export function InstanceList({ label, itemsOf }: { label: string; itemsOf?: Inst
         query={query}
         connection={(data) => data.taskInstances}
         list={list}
-        columns={useColumns(Boolean(itemsOf), isNarrow)}
+        columns={useInstanceColumns(itemsOf ? "items" : "history", isNarrow)}
         rowKey={itemsOf ? nameOf : fullName}
         empty={
           <EmptyState icon={ListChecks} title={t("empty")}>

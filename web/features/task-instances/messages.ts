@@ -14,6 +14,7 @@ export const useT = defineMessages({
     "{state, select, failed {失敗した実行} running {進行中の実行} queued {キュー待ちの実行} other {成功した実行}}",
   ],
   inPool: ["Pool {pool}", "プール {pool}"],
+  operator: ["Operator", "オペレーター"],
   started: ["Started", "開始"],
   duration: ["Duration", "所要時間"],
   tries: ["Tries", "試行回数"],

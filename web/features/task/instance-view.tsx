@@ -3,13 +3,13 @@ import { parseAsStringLiteral, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useQuery } from "@/data/query.ts";
 import { EmptyState, Loaded } from "@/ui/feedback.tsx";
+import { Problem } from "@/ui/notice.tsx";
 import type { InstanceIds } from "@/ui/paths.ts";
 import { StateBadge, stateIcons, StateMark, stateOf } from "@/ui/state.tsx";
 import { Duration, Time } from "@/ui/time.tsx";
 import { Note } from "../actions/note.tsx";
 import { TaskActions } from "../actions/task-actions.tsx";
 import { RequestPanel } from "../approvals/request-panel.tsx";
-import { Problem } from "../dag/facts.tsx";
 import { logParameters, LogView } from "../logs/log-view.tsx";
 import { Callbacks } from "../run/callbacks.tsx";
 import { isWaiting } from "../waiting/query.ts";
@@ -148,14 +148,15 @@ function Failure(props: { instance: Instance; attempt: Try | undefined; isEarlie
   const error = (!isEarlier && instance.state === "failed" && instance.error) || ofTry;
   if (!error) return null;
   return (
-    <section aria-label={t("error")}>
-      <Problem title={attempt && error === ofTry ? t("tryFailed", { n: attempt.tryNumber }) : t("error")}>
-        {/* eslint-disable-next-line jsx-a11y-x/no-noninteractive-tabindex -- Keys must be able to scroll it. */}
-        <pre tabIndex={0} className={classes.error}>
-          {error}
-        </pre>
-      </Problem>
-    </section>
+    <Problem
+      label={t("error")}
+      title={attempt && error === ofTry ? t("tryFailed", { n: attempt.tryNumber }) : t("error")}
+    >
+      {/* eslint-disable-next-line jsx-a11y-x/no-noninteractive-tabindex -- Keys must be able to scroll it. */}
+      <pre tabIndex={0} className={classes.error}>
+        {error}
+      </pre>
+    </Problem>
   );
 }
 

@@ -3,44 +3,20 @@ import { Ban, KeyRound } from "lucide-react";
 import { parseAsStringLiteral } from "nuqs";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { RelativeTime, Time } from "@/ui/time.tsx";
 import { Name, Tag } from "../admin/cells.tsx";
 import { Choice } from "../admin/choice.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { useT } from "./messages.ts";
 import { TokenForm } from "./token-form.tsx";
 
 const Tokens = graphql(
-  `
-    query Tokens(
-      $filter: TokenFilter
-      $orderBy: [TokenOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      tokens(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          tokenId
-          kind
-          name
-          username
-          createdAt
-          expiresAt
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf("tokens", "Token", "totalCount nodes { tokenId kind name username createdAt expiresAt }"),
 );
 
 export type Token = NonNullable<ResultOf<typeof Tokens>["tokens"]>["nodes"][number];

@@ -5,26 +5,23 @@ import { useLoad } from "@/data/query.ts";
 import { allPages, request } from "@/data/request.ts";
 import { nameInput, useFields } from "../admin/fields.ts";
 import { FormDrawer, type FormProps } from "../admin/form-drawer.tsx";
-import { Paging } from "../admin/list.ts";
 import { useAdminT } from "../admin/messages.ts";
 import { useT } from "./messages.ts";
 import type { User } from "./users-page.tsx";
 
-const RoleNames = graphql(
-  `
-    query RoleNames($after: Cursor) {
-      roles(first: 1000, after: $after) {
-        nodes {
-          role
-        }
-        pageInfo {
-          ...Paging
-        }
+const RoleNames = graphql(`
+  query RoleNames($after: Cursor) {
+    roles(first: 1000, after: $after) {
+      nodes {
+        role
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
       }
     }
-  `,
-  [Paging],
-);
+  }
+`);
 const CreateUser = graphql(`
   mutation CreateUser(
     $username: String!

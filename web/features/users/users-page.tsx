@@ -2,49 +2,25 @@
 import { Ban, KeyRound, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { RelativeTime } from "@/ui/time.tsx";
 import { Name, RowButton, Tag } from "../admin/cells.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { useT } from "./messages.ts";
 import { PasswordDrawer } from "./password-drawer.tsx";
 import { UserForm } from "./user-form.tsx";
 
 const UserList = graphql(
-  `
-    query UserList(
-      $filter: UserFilter
-      $orderBy: [UserOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      users(filter: $filter, orderBy: $orderBy, first: $first, last: $last, after: $after, before: $before) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          username
-          firstName
-          lastName
-          email
-          roles
-          isActive
-          isMe
-          hasPassword
-          ssoIssuer
-          databaseLogin
-          createdAt
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "users",
+    "User",
+    `totalCount nodes { username firstName lastName email roles isActive isMe hasPassword ssoIssuer
+      databaseLogin createdAt }`,
+  ),
 );
 
 export type User = NonNullable<ResultOf<typeof UserList>["users"]>["nodes"][number];

@@ -3,48 +3,19 @@ import { Button } from "@mantine/core";
 import { Braces, Lock, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { Name, Snippet, Tag } from "../admin/cells.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { useT } from "./messages.ts";
 import { ImportDrawer } from "./import-drawer.tsx";
 import { VariableForm } from "./variable-form.tsx";
 
 const Variables = graphql(
-  `
-    query Variables(
-      $filter: VariableFilter
-      $orderBy: [VariableOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      variables(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          key
-          value
-          description
-          isSecret
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf("variables", "Variable", "totalCount nodes { key value description isSecret }"),
 );
 
 export type Variable = NonNullable<ResultOf<typeof Variables>["variables"]>["nodes"][number];

@@ -4,56 +4,24 @@ import { Check, Hourglass, Power, Server, Square, TriangleAlert, X } from "lucid
 import { parseAsBoolean } from "nuqs";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "@/data/graphql.ts";
+import { pageOf } from "@/data/paging.ts";
 import { useQuery } from "@/data/query.ts";
 import { request } from "@/data/request.ts";
+import { searchFilter, useSearch } from "@/ui/table/search.ts";
 import { useList } from "@/ui/table/use-list.ts";
 import { RelativeTime } from "@/ui/time.tsx";
 import { Name, Tag } from "../admin/cells.tsx";
 import { EntryList } from "../admin/entry-list.tsx";
-import { Paging, searchFilter, useSearch } from "../admin/list.ts";
 import { Usage } from "../admin/usage.tsx";
 import { useT } from "./messages.ts";
 
 const Workers = graphql(
-  `
-    query Workers(
-      $filter: WorkerFilter
-      $orderBy: [WorkerOrderBy!]
-      $first: Int
-      $last: Int
-      $after: Cursor
-      $before: Cursor
-    ) {
-      workers(
-        filter: $filter
-        orderBy: $orderBy
-        first: $first
-        last: $last
-        after: $after
-        before: $before
-      ) {
-        totalCount
-        pageInfo {
-          ...Paging
-        }
-        nodes {
-          workerId
-          role
-          state
-          hostname
-          pid
-          slots
-          queues
-          runningTasks
-          startedAt
-          lastHeartbeat
-          drainRequestedAt
-          isFresh
-        }
-      }
-    }
-  `,
-  [Paging],
+  pageOf(
+    "workers",
+    "Worker",
+    `totalCount nodes { workerId role state hostname pid slots queues runningTasks startedAt
+      lastHeartbeat drainRequestedAt isFresh }`,
+  ),
 );
 
 export type Worker = NonNullable<ResultOf<typeof Workers>["workers"]>["nodes"][number];

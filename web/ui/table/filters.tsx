@@ -1,8 +1,7 @@
 import { Pill, Select } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useStateName } from "@/ui/messages.ts";
-import type { State } from "@/ui/state.tsx";
-import { useT } from "./messages.ts";
+import { useStateName, useT } from "../messages.ts";
+import type { State } from "../state.tsx";
 
 interface Props<Known extends State> {
   states: readonly Known[];
