@@ -7,16 +7,11 @@ import { root } from "../launcher/layout.js";
 /** Installing into an empty cache is the slowest step. */
 const COMMAND_LIMIT_MS = 600_000;
 
+const OF_THE_CLONE = /^(npm_(lifecycle_|package_|config_local_prefix)|NODE_PATH$|MILLRACE_(?!POSTGRES_BIN))/;
+
 /** A user's shell has none of the clone's settings or programs. */
 const env = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) => !/^(npm_|NODE_PATH$|MILLRACE_(?!POSTGRES_BIN))/.test(name),
-    ),
-  ),
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => /^npm_config_(registry|cache)$/.test(name)),
-  ),
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_CLONE.test(name))),
   PATH: (process.env.PATH ?? "")
     .split(path.delimiter)
     .filter((folder) => !folder.includes("node_modules"))
