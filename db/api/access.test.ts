@@ -103,6 +103,7 @@ const functionRules: Record<string, [least: Caller, args: string]> = {
   revoke_permission: ["admin", "'hidden_team', 'trigger_dags', 'hidden'"],
   revoke_role: ["admin", "'hidden_user', 'hidden_team'"],
   revoke_token: ["admin", "1"],
+  runs_by_task_duration: ["limited", "'DAG', 10"],
   sealing_brief: ["op", "'variable', 'hidden_variable'"],
   set_calendar: ["op", "'another'"],
   set_calendar_day: ["op", "'spare', '2024-05-01'"],

@@ -730,6 +730,8 @@ export interface Database {
       | "skipped"
     )[];
     counts: number[];
+    shortest: Interval | null;
+    longest: Interval | null;
   };
   "millrace_engine.dag_requests": {
     request_key: Generated<string>;
@@ -2126,6 +2128,16 @@ export interface Functions {
     };
     returns: unknown;
   };
+  runs_by_task_duration: {
+    args: {
+      dag_id: string | null;
+      instances: string | null;
+      longest_first?: boolean | null;
+    };
+    returns: {
+      result: string;
+    }[];
+  };
   runs_with_old_seals: { args: Record<string, never>; returns: string[] };
   sealing_brief: {
     args: {
@@ -2568,6 +2580,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   revoke_permission: ["millrace", "value"],
   revoke_role: ["millrace", "value"],
   revoke_token: ["millrace", "value"],
+  runs_by_task_duration: ["millrace", "rows"],
   runs_with_old_seals: ["millrace_engine", "value"],
   sealing_brief: ["millrace", "value"],
   secret_key_id: ["millrace_engine", "value"],

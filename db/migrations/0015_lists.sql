@@ -17,8 +17,15 @@ create table counted_runs (
   dag_key integer not null,
   task_keys integer[] not null,
   states task_state[] not null,
-  counts integer[] not null
+  counts integer[] not null,
+  -- The durations of its first and last task instance in that order, which puts null last.
+  shortest interval,
+  longest interval
 );
+
+-- For runs_by_task_duration().
+create index counted_runs_by_shortest on counted_runs (dag_key, shortest, run_number);
+create index counted_runs_by_longest on counted_runs (dag_key, longest, run_number);
 
 -- The runs for which the totals may be wrong: new, changed since they ended, or deleted.
 -- Rows are only added and have no index, so an open transaction blocks nobody.

@@ -23,15 +23,21 @@ begin
     select c.* from chosen, lateral (select * from counted_runs where run_number = chosen.run_number offset 0) c
   ), present as (
     select * from chosen, lateral (
-      select array_agg(task_key) as task_keys, array_agg(state) as states, array_agg(count) as counts from (
-        select ti.task_key, ti.state, count(*)::integer from task_instances ti where ti.run_key = chosen.run_number group by 1, 2
+      select array_agg(task_key) as task_keys, array_agg(state) as states, array_agg(count) as counts,
+        min(shortest) as shortest, case when every(is_timed) then max(longest) end as longest
+      from (
+        select ti.task_key, ti.state, count(*)::integer,
+          min(duration) as shortest, max(duration) as longest, every(duration is not null) as is_timed
+        from task_instances ti, lateral (select ti.end_date - ti.start_date as duration) timed
+        where ti.run_key = chosen.run_number group by 1, 2
       ) groups
     ) summary
   ), forgotten as (
     delete from counted_runs where run_number = any (array(select run_number from present where counts is null))
   ), remembered as (
     insert into counted_runs select * from present where counts is not null
-    on conflict (run_number) do update set task_keys = excluded.task_keys, states = excluded.states, counts = excluded.counts
+    on conflict (run_number) do update set task_keys = excluded.task_keys, states = excluded.states, counts = excluded.counts,
+      shortest = excluded.shortest, longest = excluded.longest
   ), added as (
     insert into instance_totals as total
     select dag_key, task_key, state, sum(sign * count)

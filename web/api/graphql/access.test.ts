@@ -66,7 +66,7 @@ test("every field of the schema has a rule", () => {
   }
 });
 
-test("every view and function has a field, except those that take sealed input", async () => {
+test("every view and function has a field, except those that serve the webserver itself", async () => {
   const objects = await millrace.column(`
     select relname from pg_class where relnamespace = 'millrace'::regnamespace and relkind = 'v'
     union select proname from pg_proc where pronamespace = 'millrace'::regnamespace`);
@@ -76,6 +76,7 @@ test("every view and function has a field, except those that take sealed input",
   );
   expect(missing.sort()).toEqual([
     "read_metrics",
+    "runs_by_task_duration",
     "sealing_brief",
     "set_sealed_connection",
     "set_sealed_variable",

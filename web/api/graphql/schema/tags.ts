@@ -260,6 +260,7 @@ export const functions: Record<string, FunctionTags> = {
   set_calendar_day: { returns: "calendar_days" },
   read_log: { isHidden: true },
   read_metrics: { isHidden: true },
+  runs_by_task_duration: { isHidden: true },
   backfill: { returns: "backfills", resultIs: "backfill_id" },
   pause_backfill: { returns: "backfills" },
   unpause_backfill: { returns: "backfills" },
