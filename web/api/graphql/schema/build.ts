@@ -8,12 +8,14 @@ import { PostGraphileAmberPreset } from "postgraphile/presets/amber";
 import { PostGraphileConnectionFilterPreset } from "postgraphile-plugin-connection-filter";
 import { subscriptions } from "../live/subscriptions.ts";
 import { additions } from "./additions.ts";
+import { byDuration } from "./by-duration.ts";
 import { calendarImport } from "./calendar-import.ts";
 import { mutations } from "./mutations.ts";
 import { names } from "./names.ts";
 import { ordering } from "./ordering.ts";
 import { pages } from "./pages.ts";
 import { scalars } from "./scalars.ts";
+import { search } from "./search.ts";
 import { secrets } from "./secrets.ts";
 import { variableImport } from "./variable-import.ts";
 import { smartTags } from "./smart-tags.ts";
@@ -50,6 +52,8 @@ export async function buildSchema(pool: pg.Pool): Promise<GraphQLSchema> {
       scalars,
       pages,
       ordering,
+      byDuration,
+      search,
       mutations,
       additions,
       summaries,

@@ -1,5 +1,6 @@
 import type { z } from "@hono/zod-openapi";
 import { type RawBuilder, sql } from "kysely";
+import { isCaseless } from "../../caseless.ts";
 import { many, moment, optional, text } from "./inputs.ts";
 
 export type Condition = RawBuilder<unknown>;
@@ -38,11 +39,9 @@ export const among = (value: string, item: z.ZodType = text): Filter =>
 
 /** Airflow's search: any part, in any case, with % and _ as wildcards, and ~ for everything. */
 export const pattern = (value: string): Filter =>
-  filter(text, (given) => {
-    // A date has no letters, and ignoring case takes most of the time.
-    const operator = /^[\d:.+-]*$/.test(given) ? "like" : "ilike";
-    return compare(value, operator, given === "~" ? "%" : `%${given}%`);
-  });
+  filter(text, (given) =>
+    compare(value, isCaseless(given) ? "like" : "ilike", given === "~" ? "%" : `%${given}%`),
+  );
 
 export function range(name: string, value = `x.${name}`, schema: z.ZodType = moment): Filters {
   return Object.fromEntries(

@@ -21,12 +21,25 @@ interface Description {
   order: string;
   /** What `order_by` takes besides the fields. */
   orderings?: Record<string, string>;
+  /** For an order of one of these names alone, what breaks ties before the default order does. */
+  tieBreakers?: Record<string, string>;
+  /** Shortcuts for a list of runs, which may span the whole history. */
+  ofRuns?: {
+    /** A number that is unique to each row. */
+    key: string;
+    /** Filters and orders that no index serves, so that a page and its total would each read every row. */
+    unindexed: string[];
+  };
   /** Shortcuts for a list that names no run, and so may span the whole history. */
   acrossRuns?: {
     /** Holds for the rows that come first in the default order. They are tried alone, since an index can order them. */
     foremost: string;
     /** A view with a `count` for each group of rows. It gives the total while only these parameters are given. */
     tally: { from: string; parameters: string[] };
+    /** Columns that can be sorted without the view's joins. */
+    ownColumns: string[];
+    /** Holds for the first `rows` of a DAG's whole list in this order, and is quick to search by. */
+    leading(dagId: string, orderBy: string[], rows: number): Condition | undefined;
   };
 }
 
@@ -62,7 +75,7 @@ export async function column<Value>(db: Db, query: RawBuilder<unknown>): Promise
 const rowsOf = (from: string, conditions: Condition[]): RawBuilder<unknown> =>
   sql`from ${sql.raw(from)} x where ${sql.join([sql`true`, ...conditions], sql` and `)}`;
 
-function orderOf({ fields, orderings, order }: Resource, names: string[] = []): string {
+function orderOf({ fields, orderings, order, tieBreakers }: Resource, names: string[] = []): string {
   if (names.length === 0) return order;
   const known = new Map(Object.entries({ id: order.split(", ")[0], ...orderings }));
   for (const [name, { value }] of Object.entries(Array.isArray(fields) ? {} : fields)) {
@@ -74,8 +87,9 @@ function orderOf({ fields, orderings, order }: Resource, names: string[] = []): 
       throw new Refusal(400, `Can't order by '${name}'. Choose from ${[...known.keys()].join(", ")}.`);
     return `${value}${name.startsWith("-") ? " desc" : ""}`;
   });
-  const ties = names[0]?.startsWith("-") ? order.split(", ").map((term) => `${term} desc`) : [order];
-  return [...terms, ...ties].join(", ");
+  const own = Object.entries(tieBreakers ?? {}).find(([name]) => name === names.join().replace(/^-/, ""));
+  const ties = [...(own ? [own[1]] : []), ...order.split(", ")];
+  return [...terms, ...(names[0]?.startsWith("-") ? ties.map((term) => `${term} desc`) : ties)].join(", ");
 }
 
 /** Each item as the JSON that PostgreSQL wrote. It is never parsed here, so no number is rounded. */
@@ -101,7 +115,20 @@ export async function count(db: Db, of: Resource, conditions: Condition[]): Prom
 export const collection = (of: Resource, found: string[], total = found.length): string =>
   `{"${of.plural}":[${found.join(",")}],"total_entries":${total}}`;
 
-const sizeOf = ({ limit = Infinity }: Paging): number => Math.min(limit, largestPage);
+export const sizeOf = ({ limit = Infinity }: Paging): number => Math.min(limit, largestPage);
+
+/** Finds where the page ends by the first sort column alone, so that the joins are made only for the rows up to there. */
+function upToPageEnd(of: Resource, conditions: Condition[], paging: Paging): Condition[] {
+  const [first = ""] = paging.order_by ?? [];
+  const name = of.acrossRuns?.ownColumns.find((each) => each === first.replace(/^-/, ""));
+  if (!name) return [];
+  const value = sql.ref(`x.${name}`);
+  const [within, direction] = first === name ? [sql`<=`, sql`asc`] : [sql`>=`, sql`desc`];
+  const end = sql`select ${value} ${rowsOf(of.from, conditions)}
+    order by 1 ${direction} limit 1 offset ${sizeOf(paging) + (paging.offset ?? 0)}`;
+  // A null on either side rules nothing out.
+  return [sql`(${value} ${within} (${end})) is not false`];
+}
 
 /** `expected` is how many items the page has if it is whole. */
 async function quickItems(
@@ -116,7 +143,7 @@ async function quickItems(
     const found = await items(db, of, [...conditions, sql.raw(foremost)], paging);
     if (found.length >= expected) return found;
   }
-  return items(db, of, conditions, paging);
+  return items(db, of, [...conditions, ...upToPageEnd(of, conditions, paging)], paging);
 }
 
 export async function list(
@@ -130,6 +157,32 @@ export async function list(
   const found = await quickItems(db, of, conditions, paging, sizeOf(paging), foremost);
   const isLastPage = found.length < sizeOf(paging) && (found.length > 0 || offset === 0);
   return collection(of, found, isLastPage ? offset + found.length : await count(db, of, conditions));
+}
+
+/** Reads the rows once, for both the page's keys and the total. */
+export async function listInOnePass(
+  db: Db,
+  of: Resource,
+  key: string,
+  conditions: Condition[],
+  paging: Paging,
+): Promise<string> {
+  const { rows } = await sql<{ key: string; total: string }>`
+    select ${sql.raw(key)} as key, count(*) over () as total ${page(of, conditions, paging)}`.execute(db);
+  if (!rows[0])
+    return collection(of, [], paging.offset || paging.limit === 0 ? await count(db, of, conditions) : 0);
+  const chosen = sql`${sql.raw(key)} = any (${rows.map((row) => row.key)})`;
+  const found = await items(db, of, [...conditions, chosen], { order_by: paging.order_by });
+  return collection(of, found, Number(rows[0].total));
+}
+
+/** Row security can only drop rows once they are read. Naming a caller's few DAGs lets an index pass over the others'. */
+export async function inVisibleDags(db: Db): Promise<Condition[]> {
+  const ids = await column<string | null>(
+    db,
+    sql`select dag_id from millrace.my_permissions where permission = 'read_dags'`,
+  );
+  return ids.includes(null) ? [] : [sql`x.dag_id = any (${ids})`];
 }
 
 interface TalliedSearch {

@@ -6,12 +6,15 @@ import { many, optional, serial, text } from "./inputs.ts";
 import { type Key, matching, type ParamsOf, withoutWildcards } from "./paths.ts";
 import {
   collection,
+  inVisibleDags,
   largestPage,
   list,
+  listInOnePass,
   one,
   type Paging,
   requireOwners,
   type Resource,
+  sizeOf,
   talliedList,
 } from "./resource.ts";
 
@@ -93,10 +96,21 @@ export async function listWithin(
   const conditions = [...matching(key), ...conditionsOf(filters, given)];
   const implied = implicationsOf(filters, given);
   const used = [...Object.keys(key), ...Object.keys(filters).filter((name) => given[name] !== undefined)];
-  const { tally, foremost } = (key.dag_run_id === undefined ? of.acrossRuns : undefined) ?? {};
-  const reply = await (tally && used.every((name) => tally.parameters.includes(name))
-    ? talliedList(db, of, { tally: tally.from, foremost, conditions, implied }, given)
-    : list(db, of, [...conditions, ...implied], given, foremost));
+  const shortcuts = key.dag_run_id === undefined ? of.acrossRuns : undefined;
+  const { tally, foremost } = shortcuts ?? {};
+  if (key.dag_id !== undefined && used.length === 1) {
+    const leading = shortcuts?.leading(key.dag_id, given.order_by ?? [], sizeOf(given) + (given.offset ?? 0));
+    if (leading) implied.push(leading);
+  }
+  if (of.ofRuns && key.dag_id === undefined) implied.push(...(await inVisibleDags(db)));
+
+  const firstOrder = given.order_by?.[0]?.replace(/^-/, "");
+  let reply: string;
+  if (tally && used.every((name) => tally.parameters.includes(name)))
+    reply = await talliedList(db, of, { tally: tally.from, foremost, conditions, implied }, given);
+  else if (of.ofRuns?.unindexed.some((name) => name === firstOrder || used.includes(name)))
+    reply = await listInOnePass(db, of, of.ofRuns.key, [...conditions, ...implied], given);
+  else reply = await list(db, of, [...conditions, ...implied], given, foremost);
   if (reply === collection(of, [])) await requireOwners(db, key);
   return reply;
 }

@@ -14,6 +14,7 @@ import {
   time,
 } from "../layer/fields.ts";
 import { z } from "@hono/zod-openapi";
+import { sql } from "kysely";
 import { type Resource, resource } from "../layer/resource.ts";
 import { ofDag, runStates, uuidOf, versionOfRow, versionsOfRow } from "./dags.ts";
 
@@ -69,6 +70,10 @@ export const runs = resource({
   },
   order: "x.run_number",
   orderings: { run_id: "x.run_id", updated_at: runUpdatedAt, conf: "x.conf", duration: "x.duration" },
+  ofRuns: {
+    key: "x.run_number",
+    unindexed: ["run_id_pattern", "triggering_user_name_pattern", "run_after", "queued_at", "updated_at"],
+  },
 });
 
 const itsRun = "millrace.dag_runs r where r.dag_id = x.dag_id and r.run_id = x.run_id";
@@ -140,6 +145,8 @@ export const instances = resource({
     data_interval_start: ofRun("r.data_interval_start"),
     data_interval_end: ofRun("r.data_interval_end"),
   },
+  // As runs_by_task_duration() expects.
+  tieBreakers: { duration: "x.run_number" },
 });
 
 export const instancesOfRuns: Resource = {
@@ -149,6 +156,13 @@ export const instancesOfRuns: Resource = {
     tally: {
       from: "millrace.task_instance_counts",
       parameters: ["dag_id", "dag_ids", "task_id", "task_ids", "task_display_name_pattern", "state"],
+    },
+    ownColumns: ["start_date", "end_date", "duration"],
+    leading(dagId, orderBy, rows) {
+      if (!/^-?duration$/.test(orderBy.join())) return undefined;
+      return sql`x.run_number = any (array(
+        select millrace.runs_by_task_duration(d.dag_id, ${rows}, ${orderBy[0] === "-duration"})
+        from millrace.dags d where d.dag_id = ${dagId}))`;
     },
   },
 };
