@@ -1,8 +1,10 @@
 // The shortcuts that keep lists quick on a long history must give what the plain query does.
 import * as fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
+import { openGate } from "../../db/client/acting.ts";
 import { rounds } from "../../db/test-support/fuzz.ts";
 import { useWebserver } from "../test-support/webserver.ts";
+import { createCaller } from "./graphql/caller.ts";
 import { clientOf } from "./graphql/test-support/client.ts";
 import { send } from "./rest/test-support/client.ts";
 
@@ -211,4 +213,12 @@ test("an order in a variable sorts a view that has no key", async () => {
     { order: ["TASK_ID_DESC"] },
   );
   expect(taskInstanceCounts.nodes).toEqual([{ taskId: "b" }, { taskId: "a" }]);
+});
+
+test("GraphQL's statements are not prepared, so that each is planned for its values", async () => {
+  const services: any = { pool: millrace.pool, gate: await openGate(millrace.db) };
+  const { rows } = await createCaller(services, { token, door: "graphql" }).withPgClient(null, (client) =>
+    client.query({ name: "asked", text: "select name from pg_prepared_statements where name = 'asked'" }),
+  );
+  expect(rows).toEqual([]);
 });

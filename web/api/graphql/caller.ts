@@ -37,6 +37,12 @@ function timedOut(): Error {
   return refusal("TIMEOUT", message, "Ask for less, or narrow it with a filter.");
 }
 
+/** A prepared statement soon keeps one plan for all values, and would look for the few running runs as for any state. */
+const unprepared = (client: NodePostgresPgClient): NodePostgresPgClient => ({
+  ...client,
+  query: (statement) => client.query({ ...statement, name: undefined }),
+});
+
 export function createCaller(services: Services, actor: Actor): Caller {
   const { gate, pool } = services;
   const withPoolClient = makePgAdaptorWithPgClient(pool);
@@ -71,7 +77,9 @@ export function createCaller(services: Services, actor: Actor): Caller {
     withPgClient(_settings, work) {
       const result = turn.then(() => {
         const own = { statement_timeout: String(budget.remainingMs), timezone: "UTC" };
-        return withinBudget(() => withPoolClient({ ...gate.settingsFor(actor), ...own }, work));
+        return withinBudget(() =>
+          withPoolClient({ ...gate.settingsFor(actor), ...own }, (client) => work(unprepared(client))),
+        );
       });
       turn = result.catch(() => undefined);
       return result;
