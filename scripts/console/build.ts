@@ -6,15 +6,17 @@ import fs from "node:fs";
 import path from "node:path";
 import { lock } from "proper-lockfile";
 import { root, shippedFiles } from "../launcher/layout.js";
+import { licensesFor } from "./licenses.ts";
 
 const builds = path.join(root, "node_modules/.cache/millrace-console");
 const shipped = path.join(root, "dist/console");
 const keptForMs = 3_600_000;
 
+const consoleSources = (): string[] => shippedFiles(["web/app", "web/data", "web/features", "web/ui"]);
+
 function hashInputs(): string {
-  const sources = shippedFiles(["web/app", "web/data", "web/features", "web/ui"]);
   const hash = createHash("sha256");
-  for (const file of ["package-lock.json", "web/next.config.js", ...sources]) {
+  for (const file of ["package-lock.json", "web/next.config.js", ...consoleSources()]) {
     if (!file.endsWith(".d.ts")) hash.update(`\0${file}\0`).update(fs.readFileSync(path.join(root, file)));
   }
   return hash.digest("hex").slice(0, 16);
@@ -32,6 +34,8 @@ async function runNext(destination: string): Promise<void> {
     stream.on("data", (text: Buffer) => (output += String(text)));
   await once(next, "close");
   if (next.exitCode !== 0) throw new Error(`The console did not build:\n${output}`);
+  const licenses = licensesFor(consoleSources().map((file) => path.join(root, file)));
+  fs.writeFileSync(path.join(root, "web/out/third-party-licenses.txt"), licenses);
   fs.renameSync(path.join(root, "web/out"), destination);
 }
 
