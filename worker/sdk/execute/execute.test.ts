@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
   asset,
@@ -198,6 +199,18 @@ test("an error is retried and logged with its stack, while fail() is final and s
       )
     ).error,
   ).toContain('had the task "gone" when it was loaded');
+});
+
+test("a file that is missing from the task's folder is explained, and one elsewhere is not", async () => {
+  const errorFor = async (file: string) =>
+    (
+      await attempt(
+        alone(() => readFileSync(file)),
+        "t",
+      )
+    ).error;
+  expect(await errorFor("data/rates.csv")).toMatch(/ENOENT.*rates\.csv.* lists in `files`/);
+  expect(await errorFor("/no/rates.csv")).toMatch(/ENOENT.*rates\.csv'$/);
 });
 
 test("a push that was not awaited still counts", async () => {

@@ -1,4 +1,5 @@
 // Runs one attempt or callback of a recorded DAG, inside a runner.
+import { isAbsolute } from "node:path";
 import { inspect } from "node:util";
 import type { AttemptBrief, CallbackBrief, CallbackEvent, Host, Outcome } from "../attempt.ts";
 import { type CallbackContext, runningContext } from "../context.ts";
@@ -54,6 +55,9 @@ function summarize(error: unknown): string {
   // A failed connection to several addresses has no message of its own.
   const message =
     error.message || (error instanceof AggregateError ? error.errors.map(String).join("; ") : "");
+  const { code, syscall, path } = error as NodeJS.ErrnoException;
+  if (code === "ENOENT" && typeof path === "string" && !isAbsolute(path) && !syscall?.startsWith("spawn"))
+    return `${message}. A task's folder starts with only the files that its DAG lists in \`files\`.`;
   return error.name === "Error" && message ? String(message) : `${error.name}: ${message}`;
 }
 
