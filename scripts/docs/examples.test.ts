@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { Command } from "commander";
 import { expect, test } from "vitest";
 import { useDatabase } from "../../db/test-support/database.ts";
+import { addCommands } from "../../worker/cli/commands.ts";
 import { splitWords } from "../../worker/operators/docker/containers/command-line.ts";
 import { statementsOf } from "../../worker/operators/sql/statements.ts";
 import { scratchFolder } from "../../worker/test-support/scratch-dags.ts";
@@ -50,21 +51,15 @@ test("every view and function that is named exists", async () => {
   await checkAll(namesOf, 20, (name) => expect(known).toContain(name));
 });
 
-const groups = await Promise.all(
-  matches(readFileSync(join(root, "worker/cli/main.ts"), "utf8"), /import\("(\.\/[\w-]+\.ts)"\)/g).map(
-    (file) => import(join(root, "worker/cli", file)),
-  ),
-);
 const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];
 
 /** The real commands, with nothing to do once their arguments are read. */
-function idleProgram() {
+async function idleProgram() {
   const program = new Command()
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ writeErr() {} });
-  for (const group of new Set(groups))
-    for (const name of Object.keys(group).filter((key) => key.startsWith("register"))) group[name](program);
+  await addCommands(program);
   for (const command of family(program)) if (command.commands.length === 0) command.action(() => {});
   return program;
 }
@@ -77,11 +72,13 @@ test("the command line takes every command in a block", async () => {
         /(?:^|npx |exec .* )millrace (.*?)(?: +(?:#|\d?[<>]|\||&&) .*)?$/gm,
       ),
     );
-  await checkAll(commandsOf, 30, (line) => idleProgram().parseAsync(splitWords(line), { from: "user" }));
+  await checkAll(commandsOf, 30, async (line) =>
+    (await idleProgram()).parseAsync(splitWords(line), { from: "user" }),
+  );
 });
 
 test("every command that the text names exists, with its flags", async () => {
-  const program = idleProgram();
+  const program = await idleProgram();
   const flagsOf = (command: Command) => command.options.flatMap(({ short, long }) => [short, long]);
   const commandsOf = (page: string) =>
     spansOf(page).flatMap((code) => matches(code, /^(?:npx )?millrace ([a-z][^&]*)/g));

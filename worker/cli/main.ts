@@ -1,49 +1,8 @@
-import { type Command, program } from "commander";
+import { program } from "commander";
 import { adviceForAirflowCommand } from "./airflow-only.ts";
+import { addCommands } from "./commands.ts";
 import { EXIT_USAGE, reportFailure, UsageError } from "./terminal/failure.ts";
 import { watchOutput } from "./terminal/streams.ts";
-
-type Register = (program: Command) => void;
-
-/** In the order of the help. Only the one that is named gets loaded, which keeps the start quick. */
-const GROUPS: Record<string, () => Promise<Register>> = {
-  init: async () => (await import("./init.ts")).registerInit,
-  standalone: async () => (await import("./standalone.ts")).registerStandalone,
-  scheduler: async () => (await import("./scheduler.ts")).registerScheduler,
-  worker: async () => (await import("./worker.ts")).registerWorker,
-  webserver: async () => (await import("./webserver.ts")).registerWebserver,
-  "api-server": async () => (await import("./webserver.ts")).registerApiServer,
-  dags: async () => (await import("./dags.ts")).registerDags,
-  tasks: async () => (await import("./tasks.ts")).registerTasks,
-  xcoms: async () => (await import("./xcoms.ts")).registerXcoms,
-  approvals: async () => (await import("./approvals.ts")).registerApprovals,
-  backfill: async () => (await import("./backfill.ts")).registerBackfill,
-  assets: async () => (await import("./assets.ts")).registerAssets,
-  calendars: async () => (await import("./calendars.ts")).registerCalendars,
-  pools: async () => (await import("./pools.ts")).registerPools,
-  variables: async () => (await import("./variables.ts")).registerVariables,
-  connections: async () => (await import("./connections.ts")).registerConnections,
-  "rotate-secret-key": async () => (await import("./secrets.ts")).registerRotation,
-  workers: async () => (await import("./workers.ts")).registerWorkers,
-  health: async () => (await import("./health.ts")).registerHealth,
-  jobs: async () => (await import("./jobs.ts")).registerJobs,
-  users: async () => (await import("./users.ts")).registerUsers,
-  roles: async () => (await import("./roles.ts")).registerRoles,
-  tokens: async () => (await import("./tokens.ts")).registerTokens,
-  audit: async () => (await import("./audit.ts")).registerAudit,
-  db: async () => (await import("./db.ts")).registerDb,
-  config: async () => (await import("./config.ts")).registerConfig,
-  info: async () => (await import("./info.ts")).registerInfo,
-  "task-pod": async () => (await import("./task-pod.ts")).registerTaskPod,
-  version: async () => (await import("./version.ts")).registerVersion,
-};
-
-/** `db shell` goes without, since psql has a -v of its own. */
-function addVerboseFlag(command: Command): void {
-  if (command.commands.length > 0) command.commands.forEach(addVerboseFlag);
-  else if (command.name() !== "shell")
-    command.option("-v, --verbose", "log more, and show where an error arose");
-}
 
 let isVerbose = false;
 watchOutput();
@@ -59,9 +18,7 @@ program
     isVerbose = command.getOptionValue("verbose") === true;
   });
 
-const named = Object.entries(GROUPS).filter(([name]) => name === process.argv[2]);
-for (const [, load] of named.length > 0 ? named : Object.entries(GROUPS)) (await load())(program);
-addVerboseFlag(program);
+await addCommands(program, process.argv[2]);
 const advice = adviceForAirflowCommand(process.argv.slice(2));
 if (advice) reportFailure(new UsageError(advice), false);
 else await program.parseAsync().catch((error: unknown) => reportFailure(error, isVerbose));
