@@ -14,7 +14,7 @@ import { abortGraceMs } from "./runner.ts";
 import { vacuumAsClaimsGo } from "./vacuum.ts";
 import { cachedVersions } from "./versions.ts";
 
-export const defaultSlots = 16;
+const defaultSlots = 16;
 
 /** Longer than the largest expansion takes. Past it the exchange is taken to be stuck, and is ended. */
 const exchangeTimeoutMs = 180_000;

@@ -7,7 +7,7 @@ import { LoadError } from "./problem.ts";
 
 const MEGABYTE = 1024 * 1024;
 export const LARGEST_FILE_BYTES = 16 * MEGABYTE;
-export const LARGEST_BUNDLE_BYTES = 64 * MEGABYTE;
+const LARGEST_BUNDLE_BYTES = 64 * MEGABYTE;
 export const MOST_FILES = 10_000;
 
 const TOO_MUCH_ADVICE = "Keep large data in a database or an object store, and have a task read it there.";

@@ -62,7 +62,7 @@ export function urlOf(server: Server, database: string): string {
   return Object.assign(new URL(server.url), { pathname: database }).href;
 }
 
-export async function dropDatabase(server: Server, name: string): Promise<void> {
+async function dropDatabase(server: Server, name: string): Promise<void> {
   await server.client.query(`drop database if exists ${name} with (force)`);
 }
 

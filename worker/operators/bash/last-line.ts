@@ -1,5 +1,5 @@
 /** Even if every byte needs a JSON escape, a line this long fits in an XCom. */
-export const LONGEST_LINE_BYTES = 2 * 1024 * 1024;
+const LONGEST_LINE_BYTES = 2 * 1024 * 1024;
 
 const NEWLINE = 10;
 
