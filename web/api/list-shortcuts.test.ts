@@ -203,6 +203,11 @@ test("runs of all DAGs include those that a tag grants, and none without a grant
     const own = await millrace.value("select millrace.create_token('tests', null, $1)", [user]);
     const { json } = await send(web.origin, own, "GET /dags/~/dagRuns");
     expect(json.dag_runs.map((run: any) => run.dag_id)).toEqual(dagIds);
+    const { dagRuns, taskInstances } = await clientOf(web, () => own).data(
+      "{ dagRuns { nodes { dagId } } taskInstances { totalCount } }",
+    );
+    expect(dagRuns.nodes.map((run: any) => run.dagId)).toEqual(dagIds);
+    expect(taskInstances.totalCount).toBe(2 * dagIds.length);
   }
 });
 

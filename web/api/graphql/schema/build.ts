@@ -10,6 +10,7 @@ import { subscriptions } from "../live/subscriptions.ts";
 import { additions } from "./additions.ts";
 import { byDuration } from "./by-duration.ts";
 import { calendarImport } from "./calendar-import.ts";
+import { history } from "./history.ts";
 import { mutations } from "./mutations.ts";
 import { names } from "./names.ts";
 import { ordering } from "./ordering.ts";
@@ -54,6 +55,7 @@ export async function buildSchema(pool: pg.Pool): Promise<GraphQLSchema> {
       ordering,
       byDuration,
       search,
+      history,
       mutations,
       additions,
       summaries,

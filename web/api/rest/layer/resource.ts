@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { type RawBuilder, sql } from "kysely";
 import type { Db } from "../../../../db/client/connect.ts";
+import { type VisibleDags, visibleDagsQuery } from "../../visible-dags.ts";
 import { Refusal } from "./errors.ts";
 import { type Field, type Fields, object } from "./fields.ts";
 import type { Condition } from "./filters.ts";
@@ -176,13 +177,9 @@ export async function listInOnePass(
   return collection(of, found, Number(rows[0].total));
 }
 
-/** Row security can only drop rows once they are read. Naming a caller's few DAGs lets an index pass over the others'. */
 export async function inVisibleDags(db: Db): Promise<Condition[]> {
-  const ids = await column<string | null>(
-    db,
-    sql`select dag_id from millrace.my_permissions where permission = 'read_dags'`,
-  );
-  return ids.includes(null) ? [] : [sql`x.dag_id = any (${ids})`];
+  const [ids] = await column<VisibleDags["ids"]>(db, sql.raw(visibleDagsQuery));
+  return ids ? [sql`x.dag_id = any (${ids})`] : [];
 }
 
 interface TalliedSearch {
