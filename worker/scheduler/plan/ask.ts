@@ -2,7 +2,7 @@ import type { Db } from "../../../db/client/connect.ts";
 import { type ChildCall, evaluateInChild } from "../../loader/evaluate-in-child.ts";
 import { LoadError } from "../../loader/problem.ts";
 import { businessFirings } from "../timetables/business.ts";
-import { builtInCalendar, type Calendar } from "../timetables/calendar.ts";
+import { builtInTimeline, type Timeline } from "../timetables/timeline.ts";
 import { type CalendarReader, calendarReader, ReadFault } from "./business-days.ts";
 import { continueFirings } from "./continue-firings.ts";
 import { type ExtensionRequest, storableMessage } from "./extend.ts";
@@ -18,12 +18,12 @@ export interface PlanContext extends Pick<
 export type Reply<T extends Topic> =
   { answer: Answer<T>; error?: undefined } | { answer?: undefined; error: string };
 
-async function calendarFor({ topic, schedule, details }: Question, read: CalendarReader): Promise<Calendar> {
+async function timelineFor({ topic, schedule, details }: Question, read: CalendarReader): Promise<Timeline> {
   const { timetable, timezone } = schedule;
-  if (timetable?.kind !== "business") return builtInCalendar(schedule);
+  if (timetable?.kind !== "business") return builtInTimeline(schedule);
   const firings = businessFirings(timetable, timezone, await read(timetable.calendar));
-  if (topic !== "extendPlan") return builtInCalendar(schedule, firings);
-  return builtInCalendar(schedule, continueFirings(firings, schedule, details as ExtensionRequest));
+  if (topic !== "extendPlan") return builtInTimeline(schedule, firings);
+  return builtInTimeline(schedule, continueFirings(firings, schedule, details as ExtensionRequest));
 }
 
 /** Asks a version's timetable. Its failure is part of the reply, to be shown in SQL. */
@@ -35,7 +35,7 @@ export async function askTimetable<T extends Topic>(
 ): Promise<Reply<T>> {
   const isCustom = question.schedule.timetable?.kind === "custom";
   try {
-    if (!isCustom) return { answer: await answer(await calendarFor(question, readCalendar), question) };
+    if (!isCustom) return { answer: await answer(await timelineFor(question, readCalendar), question) };
     const module = new URL("./in-child.ts", import.meta.url);
     const call = { ...context, versionKey, module, exportName: "answerInChild", argument: question };
     return { answer: (await evaluateInChild(call)) as Answer<T> };

@@ -1,7 +1,7 @@
 // Works out the next part of a plan. Which of its slots then run is decided in SQL.
 import type { ScheduleSpec } from "../../sdk/schedule.ts";
 import { Uncovered } from "../timetables/business.ts";
-import { type Calendar, DAWN, type Slot, slotsAfter } from "../timetables/calendar.ts";
+import { DAWN, type Slot, slotsAfter, type Timeline } from "../timetables/timeline.ts";
 import { ReadFault } from "./business-days.ts";
 
 export type PlannedSchedule = Omit<ScheduleSpec, "summary" | "assets">;
@@ -67,7 +67,7 @@ function planOnce(schedule: PlannedSchedule, request: ExtensionRequest): Extensi
 
 /** The moment after which the next slot starts. */
 async function findCursor(
-  calendar: Calendar,
+  timeline: Timeline,
   schedule: PlannedSchedule,
   request: ExtensionRequest,
 ): Promise<number> {
@@ -77,27 +77,27 @@ async function findCursor(
   const settledUntil = marks.length > 0 ? Math.max(...marks) : undefined;
   const settled =
     plannedThrough ??
-    (settledUntil === undefined ? undefined : (await calendar.lastDue(settledUntil))?.start);
+    (settledUntil === undefined ? undefined : (await timeline.lastDue(settledUntil))?.start);
   if (first !== undefined || settled !== undefined)
     return Math.max((first ?? -Infinity) - 1, settled ?? -Infinity);
   // With no start date, a schedule begins with its latest complete interval.
-  const latest = schedule.catchup === true ? undefined : await calendar.lastDue(now);
+  const latest = schedule.catchup === true ? undefined : await timeline.lastDue(now);
   return latest ? latest.start - 1 : DAWN;
 }
 
 /** The slots between the cursor and the latest one due by `moment`, as one, if there are more than `mostListed`. */
 async function findStretch(
-  calendar: Calendar,
+  timeline: Timeline,
   cursor: number,
   moment: number,
   mostListed: number,
 ): Promise<PlannedSlot | undefined> {
-  const latest = cursor < moment ? await calendar.lastDue(moment) : undefined;
-  const last = latest && latest.start > cursor ? await calendar.lastDue(latest.runAt - 1) : undefined;
+  const latest = cursor < moment ? await timeline.lastDue(moment) : undefined;
+  const last = latest && latest.start > cursor ? await timeline.lastDue(latest.runAt - 1) : undefined;
   if (!last || last.start <= cursor) return undefined;
   let first: Slot | undefined;
   let count = 0;
-  for await (const slot of slotsAfter(calendar, cursor)) {
+  for await (const slot of slotsAfter(timeline, cursor)) {
     if (slot.start > last.start) break;
     first ??= slot;
     if (++count > mostListed) return { ...first, end: last.end, lastStart: last.start };
@@ -108,19 +108,19 @@ async function findStretch(
 /** Adds to `slots` as it goes, so that they survive a custom timetable's failure. Says whether that was all. */
 async function addSlots(
   slots: PlannedSlot[],
-  calendar: Calendar,
+  timeline: Timeline,
   schedule: PlannedSchedule,
   request: ExtensionRequest,
 ): Promise<boolean> {
   const { last } = boundsOf(schedule);
   const { now } = request;
-  let cursor = await findCursor(calendar, schedule, request);
+  let cursor = await findCursor(timeline, schedule, request);
 
   if (schedule.catchup !== true) {
     const isFresh = request.plannedThrough === undefined;
-    if (isFresh && last < now && ((await calendar.lastDue(now))?.start ?? last) > last) return true;
+    if (isFresh && last < now && ((await timeline.lastDue(now))?.start ?? last) > last) return true;
     const stretch = await findStretch(
-      calendar,
+      timeline,
       cursor,
       Math.min(now, last),
       isFresh ? 1 : MOST_LISTED_MISSES,
@@ -134,9 +134,9 @@ async function addSlots(
   let previous: Slot | undefined;
   let { upcoming } = request;
   const { wantedUntil = -Infinity } = request;
-  for await (const slot of slotsAfter(calendar, cursor)) {
+  for await (const slot of slotsAfter(timeline, cursor)) {
     if (slot.start > last) return true;
-    if (servesManualRuns) previous ??= await calendar.lastDue(slot.start);
+    if (servesManualRuns) previous ??= await timeline.lastDue(slot.start);
     slots.push({ ...slot, previousStart: servesManualRuns ? previous?.start : undefined });
     previous = slot;
     if (slot.runAt > now) upcoming++;
@@ -159,14 +159,14 @@ export function isCoveredThrough(
 }
 
 export async function extendPlan(
-  calendar: Calendar,
+  timeline: Timeline,
   schedule: PlannedSchedule,
   request: ExtensionRequest,
 ): Promise<Extension> {
   if (schedule.timetable?.kind === "once") return planOnce(schedule, request);
   const slots: PlannedSlot[] = [];
   try {
-    return { slots, isComplete: await addSlots(slots, calendar, schedule, request) };
+    return { slots, isComplete: await addSlots(slots, timeline, schedule, request) };
   } catch (error) {
     if (error instanceof ReadFault) throw error;
     const lastEnd = slots.at(-1)?.end ?? request.plannedEnd;

@@ -1,7 +1,7 @@
 // What the scheduler asks of a timetable. Questions and answers are JSON, as a custom timetable runs in a child.
 import { setImmediate as breathe } from "node:timers/promises";
 import { Uncovered } from "../timetables/business.ts";
-import { type Calendar, type Slot, slotsAfter } from "../timetables/calendar.ts";
+import { type Slot, slotsAfter, type Timeline } from "../timetables/timeline.ts";
 import { extendPlan, isCoveredThrough, type PlannedSchedule } from "./extend.ts";
 
 type Interval = Pick<Slot, "start" | "end">;
@@ -9,13 +9,13 @@ type Interval = Pick<Slot, "start" | "end">;
 const LARGEST_BACKFILL = 100_000;
 
 async function listBackfill(
-  calendar: Calendar,
+  timeline: Timeline,
   schedule: PlannedSchedule,
   range: { from: number; to: number; now: number },
 ): Promise<Interval[]> {
   const intervals: Interval[] = [];
   try {
-    for await (const { start, end, runAt } of slotsAfter(calendar, range.from - 1)) {
+    for await (const { start, end, runAt } of slotsAfter(timeline, range.from - 1)) {
       if (start > range.to || runAt > range.now) break;
       if (intervals.length === LARGEST_BACKFILL) {
         throw new Error(
@@ -37,12 +37,12 @@ async function listBackfill(
 }
 
 async function findManualIntervals(
-  calendar: Calendar,
+  timeline: Timeline,
   _schedule: PlannedSchedule,
   logicalDates: number[],
 ): Promise<Interval[]> {
   const intervals: Interval[] = [];
-  for (const logicalDate of logicalDates) intervals.push(await calendar.manual(logicalDate));
+  for (const logicalDate of logicalDates) intervals.push(await timeline.manual(logicalDate));
   return intervals;
 }
 
@@ -58,9 +58,9 @@ export interface Question<T extends Topic = Topic> {
   details: Details<T>;
 }
 
-export function answer<T extends Topic>(calendar: Calendar, question: Question<T>): Promise<Answer<T>> {
+export function answer<T extends Topic>(timeline: Timeline, question: Question<T>): Promise<Answer<T>> {
   const byTopic: {
-    [K in Topic]: (calendar: Calendar, schedule: PlannedSchedule, details: Details<K>) => Promise<unknown>;
+    [K in Topic]: (timeline: Timeline, schedule: PlannedSchedule, details: Details<K>) => Promise<unknown>;
   } = answerers;
-  return byTopic[question.topic](calendar, question.schedule, question.details) as Promise<Answer<T>>;
+  return byTopic[question.topic](timeline, question.schedule, question.details) as Promise<Answer<T>>;
 }

@@ -2,7 +2,7 @@
 import { inspect } from "node:util";
 import { DateTime } from "luxon";
 import type { Timetable, TimetableRun } from "../../sdk/schedule.ts";
-import { type Calendar, DAWN, type Slot } from "./calendar.ts";
+import { DAWN, type Slot, type Timeline } from "./timeline.ts";
 
 function readSlot(answer: unknown, call: string): Slot {
   const { start, end = start, runAt = end } = Object(answer) as Partial<TimetableRun>;
@@ -19,7 +19,7 @@ function readSlot(answer: unknown, call: string): Slot {
   return slot;
 }
 
-export function customCalendar(timetable: Timetable, zone: string): Calendar {
+export function customTimeline(timetable: Timetable, zone: string): Timeline {
   async function next(after: number): Promise<Slot | undefined> {
     const moment = DateTime.fromMillis(after, { zone });
     const answer = await timetable.next(moment);

@@ -11,7 +11,7 @@ export interface Slot {
 }
 
 /** Every slot of a timetable, whatever the DAG's start and end dates. */
-export interface Calendar {
+export interface Timeline {
   /** The first slot that starts later than the moment. */
   next(after: number): Promise<Slot | undefined>;
   /** The last slot that is due by the moment. */
@@ -23,8 +23,8 @@ export interface Calendar {
 /** A search for a first or earlier slot goes no further back. */
 export const DAWN = Date.UTC(1900, 0, 1);
 
-export async function* slotsAfter(calendar: Calendar, moment: number): AsyncGenerator<Slot> {
-  for (let slot = await calendar.next(moment); slot; slot = await calendar.next(slot.start)) yield slot;
+export async function* slotsAfter(timeline: Timeline, moment: number): AsyncGenerator<Slot> {
+  for (let slot = await timeline.next(moment); slot; slot = await timeline.next(slot.start)) yield slot;
 }
 
 function slotBetween(start: number | undefined, end: number | undefined): Slot | undefined {
@@ -32,7 +32,7 @@ function slotBetween(start: number | undefined, end: number | undefined): Slot |
 }
 
 /** Each run covers the time between two firings. */
-function intervalCalendar(firings: AsyncFirings): Calendar {
+function intervalTimeline(firings: AsyncFirings): Timeline {
   // A walk asks for each firing twice, as one slot's end and the next one's start.
   let last: Slot | undefined;
   const lastDue = async (moment: number): Promise<Slot | undefined> => {
@@ -51,7 +51,7 @@ function intervalCalendar(firings: AsyncFirings): Calendar {
 }
 
 /** Each run is dated when it fires, and covers no time. */
-function firingCalendar(firings: AsyncFirings): Calendar {
+function firingTimeline(firings: AsyncFirings): Timeline {
   const slotAt = (firing: number | undefined): Slot | undefined => slotBetween(firing, firing);
   return {
     next: async (after) => slotAt(await firings.after(after)),
@@ -77,8 +77,8 @@ function firingsOf({ timetable, timezone: zone, startDate }: Times): Firings {
   }
 }
 
-/** The calendar of any schedule but a custom timetable. A business schedule brings its firings. */
-export function builtInCalendar(spec: Times, firings: AsyncFirings = firingsOf(spec)): Calendar {
+/** The timeline of any schedule but a custom timetable. A business schedule brings its firings. */
+export function builtInTimeline(spec: Times, firings: AsyncFirings = firingsOf(spec)): Timeline {
   const isDatedAtFiring = spec.logicalDate === "firing" || spec.timetable?.kind === "once";
-  return (isDatedAtFiring ? firingCalendar : intervalCalendar)(firings);
+  return (isDatedAtFiring ? firingTimeline : intervalTimeline)(firings);
 }

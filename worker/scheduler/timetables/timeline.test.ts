@@ -4,9 +4,9 @@ import { DateTime } from "luxon";
 import { describe, expect, test } from "vitest";
 import { dates, type ScheduleOptions } from "../../sdk/schedule.ts";
 import { compileSchedule } from "../../sdk/schedule/compile.ts";
-import { builtInCalendar, slotsAfter } from "./calendar.ts";
+import { builtInTimeline, slotsAfter } from "./timeline.ts";
 import { cronFirings } from "./cron.ts";
-import { customCalendar } from "./custom.ts";
+import { customTimeline } from "./custom.ts";
 
 const HOUR = 3_600_000;
 const iso = (moment: number) => new Date(moment).toISOString().replace(".000", "");
@@ -14,7 +14,7 @@ const iso = (moment: number) => new Date(moment).toISOString().replace(".000", "
 async function slots(options: ScheduleOptions, count: number) {
   const spec = compileSchedule(options);
   const found = [];
-  for await (const slot of slotsAfter(builtInCalendar(spec), Date.parse(spec.startDate!) - 1)) {
+  for await (const slot of slotsAfter(builtInTimeline(spec), Date.parse(spec.startDate!) - 1)) {
     if (found.push(slot) === count) break;
   }
   return found;
@@ -83,11 +83,11 @@ describe("across a clock change", () => {
   });
 
   test("a manual run just after the spring gap gets a whole interval", async () => {
-    const calendar = builtInCalendar(
+    const timeline = builtInTimeline(
       compileSchedule({ schedule: "30 2 * * *", timezone: "America/New_York" }),
     );
     const manual = async (moment: string) => {
-      const { start, end } = await calendar.manual(Date.parse(moment));
+      const { start, end } = await timeline.manual(Date.parse(moment));
       return [iso(start), iso(end)];
     };
     expect(await manual("2025-03-09T03:10-04:00")).toEqual(["2025-03-07T07:30:00Z", "2025-03-08T07:30:00Z"]);
@@ -151,7 +151,7 @@ describe("a custom timetable", () => {
           if (start === undefined) return null;
           return { start: DateTime.fromMillis(start), runAt: DateTime.fromMillis(start + delay) };
         };
-        const found = await customCalendar({ summary: "listed", next }, "UTC").lastDue(moment);
+        const found = await customTimeline({ summary: "listed", next }, "UTC").lastDue(moment);
         expect(found?.start).toBe(times.findLast((time) => time + delay <= moment));
       },
     );
@@ -163,6 +163,6 @@ describe("a custom timetable", () => {
     [(after: DateTime) => ({ start: after.plus(5), end: after }), "ends before it starts"],
     [() => ({ start: "2025-01-01" }), "luxon DateTimes"],
   ])("is told what is wrong with its answer %#", async (next: any, message) => {
-    await expect(customCalendar({ summary: "bad", next }, "UTC").next(0)).rejects.toThrow(message);
+    await expect(customTimeline({ summary: "bad", next }, "UTC").next(0)).rejects.toThrow(message);
   });
 });
