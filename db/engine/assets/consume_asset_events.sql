@@ -33,7 +33,7 @@ begin
   where u.uri in (select asset_uris(dag.condition));
 
   new_key := create_run(
-    dag_key, 'asset_triggered', 'asset_triggered__' || iso_time(now_at), date_trunc('milliseconds', now_at),
+    dag_key, 'asset_triggered', run_id_for('asset_triggered', now_at), date_trunc('milliseconds', now_at),
     batch.interval_start, batch.interval_end, '{}'
   );
   insert into consumed_events select new_key, unnest(batch.event_keys);

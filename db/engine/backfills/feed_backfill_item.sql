@@ -14,7 +14,7 @@ begin
 
   if action = 'create' then
     run.run_key := create_run(
-      backfill.dag_key, 'backfill', 'backfill__' || iso_time(item.logical_date), item.logical_date,
+      backfill.dag_key, 'backfill', run_id_for('backfill', item.logical_date), item.logical_date,
       item.logical_date, item.interval_end, coalesce(backfill.conf, '{}'), backfill.backfill_key, backfill.task_keys
     );
     if run.run_key is null then

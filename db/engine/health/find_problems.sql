@@ -25,6 +25,7 @@ language sql stable rows 10 security definer set search_path = millrace_engine, 
   ) p
   left join dags d using (dag_key)
   where (select may('read_system'))
+    -- As may_see_dag(), which would work out the caller's DAGs again for each row.
     and (p.dag_key is null or (select may('read_dags')) or p.dag_key in (select granted_keys('dag')))
   order by p.stops_work desc, p.problem, p.subject
 $$;

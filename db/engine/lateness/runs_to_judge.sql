@@ -17,7 +17,7 @@ language sql stable as $$
   union all
   select u.* from unnest(watched) w, unmade_runs(w.dag_key, moment) u
   union all
-  select m.dag_key, null, 'scheduled__' || iso_time(m.logical_date), m.logical_date, m.interval_end, m.interval_end,
+  select m.dag_key, null, run_id_for('scheduled', m.logical_date), m.logical_date, m.interval_end, m.interval_end,
     null, m.passed_at, 'passed_over'
   from unnest(watched) w join passed_over_runs m using (dag_key)
   where m.reason = 'outage' and m.passed_at > w.since

@@ -2,6 +2,7 @@
 create or replace view millrace_engine.expected_runs as
 select n.dag_key, n.logical_date, n.interval_end, n.run_at,
   -- The call is slow for a list of every DAG's runs, and only a changed timetable needs it.
+  -- The other spells out run_id_for(), whose body members could not run.
   case when p.covered_until >= n.logical_date then millrace_engine.planned_run_id(p, n.planned)
     else 'scheduled__' || millrace_engine.iso_time(n.logical_date) end as run_id
 from millrace_engine.as_planned_runs n

@@ -5,7 +5,7 @@ declare
   run_date timestamptz := planned_run_date(plan, planned);
 begin
   return create_run(
-    plan.dag_key, 'scheduled', 'scheduled__' || iso_time(run_date), run_date,
+    plan.dag_key, 'scheduled', run_id_for('scheduled', run_date), run_date,
     case when run_date = planned.logical_date then run_date else plan.covered_until end, planned.interval_end, '{}'
   ) is not null;
 end $$;

@@ -2,5 +2,5 @@
 create or replace function millrace_engine.planned_run_id(plan plans, planned planned_runs) returns text
 language plpgsql stable security definer set search_path = millrace_engine, pg_temp as $$
 begin
-  return 'scheduled__' || iso_time(planned_run_date(plan, planned));
+  return run_id_for('scheduled', planned_run_date(plan, planned));
 end $$;

@@ -20,7 +20,7 @@ begin
       message = format('The DAG %L has no time schedule, so it has no upcoming run %L', dag_id, run_id),
       hint = 'See millrace.upcoming_runs.';
   elsif exists (select from plan_changes c where c.dag_key = dag_key and c.run_id = run_id and c.is_done) or exists (
-    select from passed_over_runs m where m.dag_key = dag_key and 'scheduled__' || iso_time(m.logical_date) = run_id
+    select from passed_over_runs m where m.dag_key = dag_key and run_id_for('scheduled', m.logical_date) = run_id
   ) then
     raise object_not_in_prerequisite_state using
       message = format('The time of the run %L of %L has passed', run_id, dag_id),
