@@ -7,7 +7,6 @@ language plpgsql security definer set search_path = millrace_engine, pg_temp set
 declare
   dag_keys integer[] := array(select d.dag_key from dags d where dag_ids is null or d.dag_id = any (dag_ids));
   leaving bigint[] := '{}';
-  keys bigint[];
 begin
   perform check_cleaning(before, dag_ids, kinds, batch_size);
   has_more := false;
@@ -22,13 +21,10 @@ begin
       total := cardinality(leaving);
     elsif kind = 'runs' then
       select * into total, has_more from clean_runs(dag_keys, before, batch_size);
-      perform clean_run_records(dag_keys, before) where not has_more;
     elsif dry_run then
       total := cardinality(old_records(kind, dag_ids, before, leaving, null));
     else
-      keys := old_records(kind, dag_ids, before, leaving, batch_size);
-      perform delete_records(kind, keys);
-      total := cardinality(keys);
+      total := clean_records(kind, dag_ids, before, batch_size);
       has_more := total = batch_size;
     end if;
     return next;

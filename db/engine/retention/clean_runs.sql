@@ -35,4 +35,5 @@ begin
   perform delete_runs(chosen);
   total := cardinality(chosen);
   has_more := room <= 0;
+  perform clean_run_records(dag_keys, before) where not has_more;
 end $$;

@@ -9,7 +9,7 @@ declare
   dag_keys integer[] := array(select d.dag_key from dags d where d.dag_key > after_dag_key order by 1 limit 50);
   cleaned record;
   kind text;
-  keys bigint[];
+  total integer;
   totals jsonb := '{}';
   next_key integer;
 begin
@@ -19,16 +19,14 @@ begin
 
   if dag_keys <> '{}' then
     cleaned := clean_runs(dag_keys, before, batch_size);
-    perform clean_run_records(dag_keys, before) where not cleaned.has_more;
     totals := jsonb_build_object('runs', nullif(cleaned.total, 0));
     next_key := case when cleaned.has_more then after_dag_key else dag_keys[cardinality(dag_keys)] end;
   else
     foreach kind in array '{asset_events,versions,processes}'::text[] loop
       -- A version can have thousands of tasks.
-      keys := old_records(kind, null, before, '{}', case kind when 'versions' then 100 else batch_size end);
-      continue when keys = '{}';
-      perform delete_records(kind, keys);
-      totals := totals || jsonb_build_object(kind, cardinality(keys));
+      total := clean_records(kind, null, before, case kind when 'versions' then 100 else batch_size end);
+      continue when total = 0;
+      totals := totals || jsonb_build_object(kind, total);
       next_key := after_dag_key;
     end loop;
   end if;

@@ -1,6 +1,9 @@
--- Deletes what old_records() found. Nothing that is at work locks any of it.
-create or replace function millrace_engine.delete_records(kind text, keys bigint[]) returns void
+-- Deletes a batch of one kind of history other than runs, and returns how many. Nothing that is at work locks any of it.
+create or replace function millrace_engine.clean_records(kind text, dag_ids text[], before timestamptz, batch_size integer)
+returns integer
 language plpgsql as $$
+declare
+  keys bigint[] := old_records(kind, dag_ids, before, '{}', batch_size);
 begin
   case kind
     when 'asset_events' then
@@ -16,4 +19,5 @@ begin
     when 'audit_log' then
       delete from audit_events where audit_key = any (keys);
   end case;
+  return cardinality(keys);
 end $$;
