@@ -351,3 +351,18 @@ test("a mistaken operation names its cause and changes nothing", async () => {
   await expect(call({ ...run, runId: "nope" }, "clear_tasks")).rejects.toThrow("has no run 'nope'");
   expect(await millrace.results(run)).toEqual({ a: 1, b: 1, c: 1, apart: 1 });
 });
+
+test("a running run that moves to the latest version gets that version's runTimeout", async () => {
+  const define = (options) =>
+    millrace.define(
+      `${steps(millrace)} dag("bounded_later", ${options}, () => step("a"));`,
+      "bounded-later.ts",
+    );
+  await define("{}");
+  const run = await millrace.trigger("bounded_later", { a: ["hang", "hang"] });
+  await millrace.reaches(run, { a: "running" });
+  await define("{ runTimeout: { hours: 1 } }");
+  await call(run, "clear_tasks", "use_latest_version => true");
+  await millrace.advanceClock("1 hour");
+  expect(await millrace.ended(run)).toBe("failed");
+});

@@ -47,5 +47,5 @@ begin
     select made, made from last_past_try(run_key, ti.task_key, -1) made
   )
   where ti.run_key = run_key and ti.task_key not in (select unnest(old_keys));
-  perform arm_slas(run_key);
+  perform arm_slas(run_key), arm_run_timeout(run_key);
 end $$;
