@@ -5,6 +5,7 @@ language plpgsql as $$
 declare
   latest integer := (select d.version_key from dags d where d.dag_key = backfill.dag_key);
   chosen integer[] := coalesce(backfill.task_keys, array(select t.task_key from tasks t where t.version_key = latest));
+  targets instance[];
 begin
   update runs r set backfill_key = backfill.backfill_key, conf = coalesce(backfill.conf, r.conf)
   where r.run_key = run.run_key;
@@ -13,7 +14,9 @@ begin
   perform add_instances(run.run_key, latest, run.logical_date, array(
     select unnest(chosen) except select t.task_key from task_instances t where t.run_key = run.run_key
   ));
-  perform blank_instances(run.run_key, whole_clear(run.run_key, array(select (k, -1)::instance from unnest(chosen) k)));
+  targets := whole_clear(run.run_key, array(select (k, -1)::instance from unnest(chosen) k));
+  perform renew_groups(run.run_key, targets);
+  perform blank_instances(run.run_key, targets);
   perform resume_run(run.run_key);
   perform request_dags(array[backfill.dag_key]);
 end $$;

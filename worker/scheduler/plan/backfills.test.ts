@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { chain } from "../../sdk/dependencies.ts";
+import { group } from "../../sdk/group.ts";
 import { task } from "../../sdk/task.ts";
 import { short, startBench } from "./test-support/bench.ts";
 
@@ -121,6 +122,29 @@ test("a rerun uses the DAG's current code", async () => {
   expect(await bench.rows("select state, dag_version from millrace.dag_runs")).toEqual([
     { state: "success", dag_version: 2 },
   ]);
+});
+
+test("a rerun counts under the key of its new conf", async () => {
+  const bench = await startWithDag({ params: { customer: "a" }, limitPerKey: { key: "params.customer" } });
+  await bench.backfill("2025-01-01", "2025-01-01");
+  await bench.drain();
+  await bench.rows(`select millrace.trigger_dag('job', '{"customer": "b"}')`);
+  await bench.settle();
+  const rival = await bench.exchange();
+  expect(rival).toHaveLength(1);
+  const rerun = `, reprocess_behavior => 'completed', conf => '{"customer": "b"}'`;
+  await bench.backfill("2025-01-01", "2025-01-01", rerun);
+  expect(await bench.exchange()).toEqual([]);
+  expect(await bench.exchange(rival)).toMatchObject([{ date: "2025-01-01", conf: { customer: "b" } }]);
+});
+
+test("a rerun gives a group its retries back", async () => {
+  const options = { retries: 1, retryDelay: { seconds: 0 } };
+  const bench = await startWithDag({}, () => void group("g", () => void task("a", () => 1)(), options));
+  for (const more of ["", ", reprocess_behavior => 'failed'"]) {
+    await bench.backfill("2025-01-01", "2025-01-01", more);
+    expect(await bench.drain([], { ...failure, mayRetry: true })).toHaveLength(2);
+  }
 });
 
 test("pausing starts no more runs, and cancelling leaves the rest to a later backfill", async () => {
