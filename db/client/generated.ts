@@ -2392,6 +2392,13 @@ export interface Functions {
     };
     returns: string;
   };
+  try_job_again: {
+    args: {
+      name: string | null;
+      payload: string | null;
+    };
+    returns: unknown;
+  };
   unlock_jobs: {
     args: {
       job_pools: string[] | null;
@@ -2612,6 +2619,7 @@ export const functionShapes: Record<keyof Functions, [schema: string, shape: "va
   tally_metrics: ["millrace_engine", "rows"],
   time_out_run: ["millrace_engine", "value"],
   trigger_dag: ["millrace", "value"],
+  try_job_again: ["millrace_engine", "value"],
   unlock_jobs: ["millrace_engine", "value"],
   unpause_backfill: ["millrace", "value"],
   unpause_dag: ["millrace", "value"],

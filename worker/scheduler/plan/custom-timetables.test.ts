@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { eventually } from "../../../db/test-support/database.ts";
 import { dagFile } from "../../loader/test-support/project.ts";
 import { createBench, startBench } from "./test-support/bench.ts";
@@ -86,4 +86,17 @@ test("a manual run waits while manualInterval fails, and starts once it is mende
   await eventually(async () => expect(await bench.exchange()).toHaveLength(1));
   expect(await bench.runs("custom")).toEqual(["2024-11-03 2024-11-05"]);
   expect(await faults(bench)).toEqual([]);
+});
+
+test("backfills that wait for a child process go on though the scheduler's clock is days ahead", async () => {
+  const bench = await createBench("2024-12-31Z");
+  await deploy(bench, workdays());
+  await bench.rows(
+    "select millrace.backfill('custom', day, day) from unnest('{2024-12-02,2024-12-03,2024-12-04}'::text[]) day",
+  );
+  const realNow = Date.now;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => realNow() + 3 * 86_400_000);
+  onTestFinished(() => clock.mockRestore());
+  await bench.startScheduler();
+  await eventually(async () => expect(await bench.runs("custom")).toHaveLength(3));
 });

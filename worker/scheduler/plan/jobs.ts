@@ -20,7 +20,6 @@ interface Errand {
 }
 
 const CHILDREN_AT_ONCE = 2;
-const RETRY_MS = 500;
 
 async function intervalsErrand(context: PlanContext, { dagKey }: Payload): Promise<Errand | undefined> {
   const [waiting] = await call(context.db, "unresolved_runs", { dag_key: dagKey });
@@ -76,11 +75,12 @@ async function tryErrand(errand: Errand | undefined, withChild: ChildLimit): Pro
 
 /** A job whose copies, such as one for each of a thousand triggers, fold into the one that is under way. */
 function errandJob(
-  findErrand: (payload: Payload) => Promise<Errand | undefined>,
+  context: PlanContext,
+  findErrand: (context: PlanContext, payload: Payload) => Promise<Errand | undefined>,
   withChild: ChildLimit,
 ): Task {
   const isWantedAgain = new Map<string, boolean>();
-  return async (payload, { addJob, job }) => {
+  return async (payload, { job }) => {
     const key = JSON.stringify(payload);
     const isUnderWay = isWantedAgain.has(key);
     isWantedAgain.set(key, true);
@@ -88,8 +88,8 @@ function errandJob(
     try {
       while (isWantedAgain.get(key)) {
         isWantedAgain.set(key, false);
-        if (await tryErrand(await findErrand(payload as Payload), withChild)) continue;
-        await addJob(job.task_identifier, payload, { runAt: new Date(Date.now() + RETRY_MS) });
+        if (await tryErrand(await findErrand(context, payload as Payload), withChild)) continue;
+        await call(context.db, "try_job_again", { name: job.task_identifier, payload: key });
         return;
       }
     } finally {
@@ -117,8 +117,8 @@ export function planJobs(context: PlanContext): TaskList {
       await call(db, "replan_calendar", { name: (payload as Payload).calendar });
       await tendPlans(context, withChild);
     },
-    resolve_intervals: errandJob((payload) => intervalsErrand(context, payload), withChild),
-    plan_backfill: errandJob((payload) => backfillErrand(context, payload), withChild),
+    resolve_intervals: errandJob(context, intervalsErrand, withChild),
+    plan_backfill: errandJob(context, backfillErrand, withChild),
     feed_backfill: async (payload) => {
       await call(db, "feed_backfill", { backfill_key: (payload as Payload).backfillKey });
     },
