@@ -27,6 +27,15 @@ beforeAll(async () => {
         task("hear_" + index, (text) => [text, { ...context() }.ds])(say());
       }
     });
+    dag("called", {}, () => { task("t", () => 1)(); });
+    dag("caller", {}, () => {
+      task("t", async () => {
+        const { tryNumber, triggerRun } = context();
+        for (const customer of tryNumber === 1 ? ["a", "b", "b"] : ["c", "b", "a", "b"]) await triggerRun({ dagId: "called", conf: { customer } });
+        await triggerRun({ dagId: "called", conf: { customer: "keyed " + tryNumber }, key: "once" });
+        if (tryNumber === 1) throw new Error("once");
+      }, { retries: 1, retryDelay: { seconds: 0 } })();
+    });
     dag("endings", {}, () => {
       const bystander = task("bystander", () => gate("endings"))();
       task("exit", () => { console.log("last words"); process.exit(0); })();
@@ -128,6 +137,12 @@ test("values and logs that share an exchange each come through whole, whatever t
     expect(results[`hear_${index}`]).toEqual([text, "2025-03-04"]);
     expect(await installation.log(run, `say_${index}`)).toEqual([text]);
   }
+});
+
+test("each triggerRun() makes a run, but for those that an earlier try has made", async () => {
+  await installation.run("caller");
+  const customers = "select conf ->> 'customer' from millrace.dag_runs where dag_id = 'called' order by 1";
+  expect(await installation.column(customers)).toEqual(["a", "b", "b", "c", "keyed 1"]);
 });
 
 test("a large value is not sent with a claim, however well it compresses", async () => {

@@ -112,6 +112,7 @@ export interface Questions {
       runId?: string;
       logicalDate?: string;
       ifExists: "fail" | "clear" | "keep";
+      key?: string;
     };
     answer: { runId: string; existed: boolean };
   };

@@ -20,6 +20,11 @@ export interface RunRequest {
   logicalDate?: Moment;
   /** What to do when the run id is taken. Default: "fail". */
   ifExists?: "fail" | "clear" | "keep";
+  /**
+   * Without a run id, a call gets the run that an earlier one of this task instance made under the same key.
+   * By default a retry gets the runs that it asks for in the same words, and each other call makes one.
+   */
+  key?: string;
 }
 
 /** What a running task knows and can ask for. Its dates are in UTC. */

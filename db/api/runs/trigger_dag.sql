@@ -7,7 +7,7 @@ language plpgsql security definer set search_path = millrace_engine, pg_temp as 
 declare
   moment timestamptz := current_moment();
   dag_key integer := runnable_dag_key('trigger_dags', dag_id);
-  new_id text := coalesce(run_id, 'manual__' || iso_time(moment));
+  new_id text := coalesce(run_id, run_id_for('manual', moment));
   span record;
 begin
   if run_id is not null then
@@ -34,7 +34,7 @@ begin
         message = format('DAG %L already has a run %L', dag_id, run_id),
         hint = 'Choose another run id, or run that one again with millrace.clear_tasks().';
     end if;
-    new_id := 'manual__' || iso_time(current_moment());
+    new_id := run_id_for('manual', current_moment());
   end loop;
 
   if span.interval_start is null then

@@ -9,7 +9,7 @@ declare
     select ti.cleared_tries from task_instances ti
     where (ti.run_key, ti.task_key, ti.map_index) = (asker.run_key, asker.task_key, asker.map_index)
   );
-  request text := md5(concat_ws('/', target_key, wanted_id, generation));
+  request text := md5(concat_ws('/', target_key, wanted_id, generation, question ->> 'key'));
   existing runs;
 begin
   perform fence_write(asker);

@@ -76,6 +76,7 @@ test("triggerDagRun passes on a conf with templates and outputs", async () => {
       conf: '{"day":"2021-02-27","n":1}',
       logicalDate: "2021-02-27T20:00:00.000Z",
       ifExists: "fail",
+      key: "only",
     },
   ]);
 });

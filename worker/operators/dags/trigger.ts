@@ -64,6 +64,8 @@ export const triggerDagRun = defineOperator<TriggerDagRunOptions, string>({
       conf,
       logicalDate,
       ifExists,
+      // A retry's templates may render another conf.
+      key: "only",
     });
     if (existed && ifExists === "keep") skip(`DAG "${dagId}" already has the run "${runId}".`);
     console.log(`Triggered run "${runId}" of DAG "${dagId}".`);

@@ -28,6 +28,7 @@ export interface Session {
   pushes: Promise<unknown>[];
   assetExtras?: Values;
   params?: Values;
+  timesRequested?: Map<string, number>;
 }
 
 /** For times as SQL writes them, with an offset. `fromISO` takes several times as long. */
@@ -138,20 +139,28 @@ function setOutletExtra(session: Session, uri: string, extra: Values): void {
   session.assetExtras = { ...session.assetExtras, [uri]: copy };
 }
 
-async function triggerRun(
-  { host, context }: Session,
-  request: RunRequest,
-): ReturnType<Context["triggerRun"]> {
-  const { dagId, conf, runId, logicalDate, ifExists = "fail" } = request;
+/** A digest, since the conf may hold a secret. */
+function requestKey(session: Session, request: object): string {
+  const digest = process.getBuiltinModule("node:crypto").hash("sha256", JSON.stringify(request));
+  const count = ((session.timesRequested ??= new Map<string, number>()).get(digest) ?? 0) + 1;
+  session.timesRequested.set(digest, count);
+  return `${digest}/${count}`;
+}
+
+async function triggerRun(session: Session, request: RunRequest): ReturnType<Context["triggerRun"]> {
+  const { dagId, conf, runId, logicalDate, key, ifExists = "fail" } = request;
   checkKey("The id of the DAG to trigger", dagId);
   if (runId != null) checkKey("The id of the run to trigger", runId);
-  return host.ask("trigger_run", {
+  if (key != null) checkKey("The key of the run to trigger", key);
+  const wanted = {
     dagId,
     ...(conf != null && { conf: encodeJson(conf, "The conf") }),
-    ...(runId != null && { runId }),
-    ...(logicalDate != null && { logicalDate: readMoment("logicalDate", logicalDate, context.timezone) }),
-    ifExists,
-  });
+    ...(logicalDate != null && {
+      logicalDate: readMoment("logicalDate", logicalDate, session.context.timezone),
+    }),
+  };
+  const identity = runId == null ? { key: key ?? requestKey(session, wanted) } : { runId };
+  return session.host.ask("trigger_run", { ...wanted, ...identity, ifExists });
 }
 
 const withLazyFields = lazyFields({
