@@ -38,12 +38,15 @@ export class ClaimLoop {
   #session: Session | undefined;
   /** How many reports to send singly, to find one that the database refuses. */
   #suspects = 0;
+  /** Halved when the database refuses a call that claims, and then raised again step by step. */
+  #mostClaims: number;
   #fruitlessCalls = 0;
   #lastProblem = "";
   #phase: "working" | "draining" | "abandoned" = "working";
 
   constructor(options: ClaimLoopOptions) {
     this.#options = options;
+    this.#mostClaims = options.slots;
     this.#context = { ...options, report: (report) => this.#report(report) };
   }
 
@@ -147,13 +150,19 @@ export class ClaimLoop {
     const reports = this.#outbox.take(this.#suspects > 0 ? 1 : Infinity);
     this.#suspects = Math.max(0, this.#suspects - 1);
     // Claiming while reports pile up would let memory grow without bound.
-    const mayClaim = this.#outbox.msUntilDue() > 0;
+    const room = this.#outbox.msUntilDue() > 0 ? this.freeSlots : 0;
+    const wanted = Math.min(room, this.#mostClaims);
     let reply: Reply;
     try {
-      reply = await exchange(pool, session, reports, mayClaim ? this.freeSlots : 0);
+      reply = await exchange(pool, session, reports, wanted);
     } catch (error) {
       this.#outbox.putBack(reports);
-      if (isTransient(error) || reports.length === 0) throw error;
+      if (isTransient(error) || (reports.length === 0 && wanted <= 1)) throw error;
+      // The claims may be too large, or at fault, so only a call that makes none can blame a report.
+      if (wanted > 0) {
+        this.#mostClaims = Math.floor(wanted / 2);
+        return 0;
+      }
       // If an empty exchange fails too, the reports are not to blame.
       await exchange(pool, session, [], 0);
       this.#blame(reports, error);
@@ -161,6 +170,8 @@ export class ClaimLoop {
     }
 
     this.#accept(reports, reply);
+    this.#mostClaims = Math.min(this.#options.slots, 1 + Math.floor(this.#mostClaims * 1.1));
+    if (wanted < room && reply.claims.length === wanted) return 0;
     const wasFruitless = reply.claims.length === 0 && !reply.madeWay;
     this.#fruitlessCalls = reply.callAgain && wasFruitless ? this.#fruitlessCalls + 1 : 0;
     const backoffMs = reply.callAgain ? Math.floor(1.5 ** this.#fruitlessCalls) - 1 : Infinity;

@@ -47,8 +47,14 @@ begin
       s.data_interval_end as "dataIntervalEnd", s.conf, moment as now, s.first_start_date as "firstStartedAt",
       s.resume,
       case when s.map_index >= 0 then mapped_item(s.run_key, t.scope_key, s.map_index) end as item,
-      case when t.input_keys <> '{}' then (
+      -- The runner asks for those of a task that has many.
+      case when cardinality(t.input_keys) between 1 and 256 then (
         select * from small_inputs(s.run_key, s.version_key, t.input_keys, t.scope_key, s.map_index)
       ) end as inputs
   ) brief;
+
+  -- A conf, an item or a saved state may each be large. The worker then asks for fewer.
+  if octet_length(briefs) > 67108864 and cardinality(chosen) > 1 then
+    raise program_limit_exceeded using message = 'These claims are over the limit of 64 MiB for one exchange';
+  end if;
 end $$;
