@@ -53,12 +53,12 @@ test("the report keeps a detail that misses its target, and names what failed", 
   ]);
 });
 
-test("contenders take turns, the first round isn't counted, and a slow one sits some out", async () => {
+test("contenders take turns in either order, the first round isn't counted, and a slow one sits some out", async () => {
   let turn = 0;
   const measure = async () => turn++;
   expect(await takeTurns(3, { name: "quick", measure }, { name: "slow", measure, mostRounds: 2 })).toEqual([
-    { name: "quick", samples: [1, 3, 5] },
-    { name: "slow", samples: [2, 4] },
+    { name: "quick", samples: [3, 4, 6] },
+    { name: "slow", samples: [2, 5] },
   ]);
 });
 

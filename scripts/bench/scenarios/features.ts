@@ -118,15 +118,14 @@ export async function features(bench: Bench): Promise<void> {
       for (const [door, call] of Object.entries(callsOf(feature, site, doors))) {
         if (!call) continue;
         await bench.part(`${door}, ${input.dagId}: ${feature.name}`, async (work) => {
-          // A command starts afresh each time, so there is nothing to warm up.
-          const mostRounds = door === "CLI" ? fewRounds(bench) : undefined;
           const [{ samples }] = await takeTurns(fewRounds(bench), {
             name: door,
             measure() {
               const turn = next();
               return timeCall(site, turn, callsOf(turn, site, doors)[door]!);
             },
-            mostRounds,
+            // A command starts afresh each time, so there is nothing to warm up.
+            startsCold: door === "CLI",
           });
           const row = { work, unit: "ms", samples, isDetail: true };
           byDoor.set(door, [...(byDoor.get(door) ?? []), row]);

@@ -5,7 +5,6 @@ import { runToEnd } from "../peers/airflow/runs.ts";
 import { openDoors } from "../rig/doors.ts";
 import { install, startScheduler, startWebserver } from "../rig/installation.ts";
 import type { Service } from "../rig/programs.ts";
-import type { Series } from "../rig/timing.ts";
 import { cpuPercent, memoryMb } from "../rig/usage.ts";
 import type { Bench } from "../scenario.ts";
 import { listed } from "../workloads/listed.ts";
@@ -42,21 +41,19 @@ export async function idle(bench: Bench): Promise<void> {
     await airflow.rest("/dags");
     return atRest(bench, airflow.services);
   });
-  const against = (figure: "cpu" | "memory"): Series | undefined =>
-    peer && { name: "Airflow", samples: peer[figure] };
   const parts = "scheduler, worker and webserver";
   bench.record({
     work: `Idle memory of ${parts}`,
     unit: "MB",
     samples: own.memory,
-    against: against("memory"),
+    against: peer && { name: "Airflow", samples: peer.memory },
     target: { times: 2 },
   });
+  // Airflow's is left out, since it is tuned here to poll twenty times as often as it would.
   bench.record({
     work: `Idle CPU of ${parts}`,
     unit: "%",
     samples: own.cpu,
-    against: against("cpu"),
     target: { atMost: 1 },
   });
 }

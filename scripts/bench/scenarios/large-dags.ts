@@ -26,8 +26,8 @@ export async function largeDags(bench: Bench): Promise<void> {
         const site = await installWith(own, "large_dag", [clock]);
         await timeWorkload(site, clock);
         const loadMs = await timed(() => load(site, [workload]));
-        const mostRounds = shape.form === "mapped" ? 1 : fewRounds(bench);
-        const [{ samples }] = await takeTurns(mostRounds, { ...atWork(site, workload), mostRounds });
+        const rounds = shape.form === "mapped" ? 1 : fewRounds(bench);
+        const [{ samples }] = await takeTurns(rounds, { ...atWork(site, workload), startsCold: true });
         return { rates: samples, load: [loadMs / 1000] };
       });
       bench.record({
