@@ -1,6 +1,6 @@
 // One database goes through each of the runbook's commands: from a server to a local cluster, and on to another server.
 import { execFile } from "node:child_process";
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { findPostgresBinaries, startLocalCluster } from "../../db/client/cluster/index.ts";
@@ -19,18 +19,29 @@ const [backUpServer, restoreServer, backUpLocal, restoreLocal] = commands.map((b
 
 const original = useInstallation({ scheduler: false, worker: false });
 const restored = useInstallation({ scheduler: false, worker: false });
-const [programs, localProject, serverHome] = [scratchFolder(), scratchFolder(), scratchFolder()];
+const [localProject, serverHome] = [scratchFolder(), scratchFolder()];
 let views: Views;
 let linked: string;
 let server: Awaited<ReturnType<typeof startLocalCluster>>;
 
 async function shell(command: string, cwd: string, url?: string) {
   const { folder } = await findPostgresBinaries();
-  const PATH = [programs, folder, process.env.PATH].join(delimiter);
-  const env = { ...process.env, PATH, MILLRACE_DATABASE_URL: url, npm_lifecycle_script: undefined };
+  const PATH = [folder, process.env.PATH].join(delimiter);
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("npm_"));
+  // npx must find the project's own copy, and ask no registry.
+  const npm = { npm_config_offline: "true", npm_config_yes: "false", npm_config_update_notifier: "false" };
+  const env = { ...Object.fromEntries(inherited), ...npm, PATH, MILLRACE_DATABASE_URL: url };
   return new Promise<string | undefined>((resolve) =>
-    execFile("sh", ["-c", command], { cwd, env }, (error) => resolve(error?.message)),
+    execFile("sh", ["-c", `umask 022\n${command}`], { cwd, env }, (error) => resolve(error?.message)),
   );
+}
+
+/** Even over what a failed try left readable, the dump is for its owner alone. */
+async function backUp(command: string, url?: string) {
+  expect(
+    await shell(`rm -f millrace.dump; touch millrace.part\n${command}`, localProject, url),
+  ).toBeUndefined();
+  expect(statSync(join(localProject, "millrace.dump")).mode & 0o777).toBe(0o600);
 }
 
 function putKeyIn(projectFolder: string) {
@@ -38,7 +49,9 @@ function putKeyIn(projectFolder: string) {
 }
 
 beforeAll(async () => {
-  symlinkSync(bin, join(programs, "millrace"));
+  // Where npm puts it, which is not on the PATH.
+  mkdirSync(join(localProject, "node_modules/.bin"), { recursive: true });
+  symlinkSync(bin, join(localProject, "node_modules/.bin/millrace"));
   server = await startLocalCluster(serverHome, { serverSettings: { fsync: "off" } });
   const { password } = new URL(server.url);
   await runOnce(server.url, `create role new_owner login createrole password '${password}'`);
@@ -56,7 +69,7 @@ test("a server is backed up while tasks run, and a backup that fails keeps the l
     linked = (await original.createLogin()).name;
     await original.rows("select millrace.link_login('operator', $1)", [linked]);
     views = await readViews(original.pool);
-    expect(await shell(backUpServer, localProject, original.url)).toBeUndefined();
+    await backUp(backUpServer, original.url);
   });
   const missing = Object.assign(new URL(original.url), { pathname: "missing" }).href;
   expect(await shell(backUpServer, localProject, missing)).toContain("does not exist");
@@ -69,7 +82,7 @@ test("it is restored as a local cluster, with its secrets, but never over one", 
   onTestFinished(cluster.stop);
   expect(await shell(restoreLocal, localProject)).toContain("File exists");
 
-  expect(await shell(`rm millrace.dump\n${backUpLocal}`, localProject)).toBeUndefined();
+  await backUp(backUpLocal);
   putKeyIn(localProject);
   expect(await ok("variables get api_token")).toBe("test-only-token\n");
 });

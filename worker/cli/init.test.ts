@@ -32,7 +32,9 @@ test("a new folder gets a project that depends on the running installation", () 
     dependencies: { millrace: `file:${path.resolve(import.meta.dirname, "../..")}` },
   });
   expect(read("dags/hello.ts")).toContain('schedule: "@once"');
-  expect(read(".gitignore")).toContain(".env");
+  expect(read(".gitignore").split("\n")).toEqual(
+    expect.arrayContaining([".env", "millrace.dump", "millrace.part"]),
+  );
 });
 
 test("files that exist are kept as they are", () => {

@@ -38,7 +38,7 @@ function initProject(folder: string): string[] {
   const files = {
     "package.json": toJson(manifest(folder, installation)),
     "tsconfig.json": toJson(TSCONFIG),
-    ".gitignore": "node_modules/\n.millrace/\n.env\n",
+    ".gitignore": "node_modules/\n.millrace/\n.env\nmillrace.dump\nmillrace.part\n",
     "dags/hello.ts": readFileSync(new URL("scaffold/hello.ts", import.meta.url), "utf8"),
   };
   const hadManifest = existsSync(path.join(folder, "package.json"));
