@@ -56,12 +56,14 @@ test("a relative folder starts from where it was written, and ~ is the user's ho
   expect(loadSettings().homeFolder).toBe(`${homedir()}/state`);
 });
 
-test("a Python environment named .env is ignored, and a UTF-16 file is refused", () => {
+test("a Python environment named .env is ignored, and a file that is not UTF-8 is refused", () => {
   mkdirSync(path.join(project, ".env"));
   expect(loadSettings().leaseSeconds).toBe(60);
   rmSync(path.join(project, ".env"), { recursive: true });
   writeEnvFile(Buffer.from("\uFEFFMILLRACE_DAGS=flows", "utf16le"));
   expect(loadSettings).toThrow("UTF-16");
+  writeEnvFile(Buffer.from("MILLRACE_DAGS=café", "latin1"));
+  expect(loadSettings).toThrow("not text in UTF-8");
 });
 
 test.each([

@@ -1,4 +1,5 @@
 // Every command loads this file, so it imports no package.
+import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
@@ -172,8 +173,10 @@ function findProjectFolder(folder: string): string | undefined {
 function readEnvFile(file: string): NodeJS.Dict<string> {
   // A folder named .env is a Python virtual environment.
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? true) return {};
-  const text = new TextDecoder().decode(readFileSync(file));
+  const bytes = readFileSync(file);
+  const text = new TextDecoder().decode(bytes);
   if (text.includes("\0")) throw new SettingsError(`${file} seems to be saved as UTF-16. Save it as UTF-8.`);
+  if (!isUtf8(bytes)) throw new SettingsError(`${file} is not text in UTF-8. Save it as UTF-8.`);
   return parseEnv(text);
 }
 

@@ -3,8 +3,8 @@ import { saveVariable } from "../../db/client/secrets/index.ts";
 import { loadSettings } from "../../db/client/settings.ts";
 import { fromEnvironment } from "../secrets/environment.ts";
 import { withSession } from "./database/session.ts";
-import { readBytes } from "./input/bytes.ts";
 import { parseExactly } from "./input/json.ts";
+import { readStdin } from "./input/stdin.ts";
 import { oneOf } from "./input/values.ts";
 import { readVariables, save } from "./secrets/store.ts";
 import { explain, UsageError } from "./terminal/failure.ts";
@@ -43,7 +43,7 @@ async function get(key: string, options: { json?: boolean; default?: string }): 
 
 async function set(key: string, given: string | undefined, flags: SetFlags): Promise<void> {
   if ((given === undefined) === !flags.stdin) throw new UsageError("Give either a value or --stdin.");
-  const text = given ?? new TextDecoder().decode(await readBytes(process.stdin)).replace(/\r?\n$/, "");
+  const text = given ?? (await readStdin());
   const value = flags.json ? JSON.stringify(text) : text;
   const change = { key, value, description: flags.description, isSecret: flags.secret };
   await withSession((session) => session.transaction(() => save(session, saveVariable, change)));

@@ -43,7 +43,7 @@ describe.concurrent("users", () => {
   });
 
   test("get a password from stdin, or a generated one", async () => {
-    await ok("users create -u piped -r Public", { input: " two words \r\n" });
+    await ok("users create -u piped -r Public", { input: " two words \r\nanother line\n" });
     expect(await logsIn("piped", " two words ")).toBe(true);
     for (const flag of ["", "--use-random-password"]) {
       expect(await logsIn("piped", passwordIn(await ok(`users reset-password -u piped ${flag}`)))).toBe(true);

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { createInterface } from "node:readline";
 import { type Command, Option } from "commander";
+import { NOT_UTF8, readStdinLine } from "../input/stdin.ts";
 import { exitForSignal } from "../terminal/signals.ts";
 
 export interface PasswordFlags {
@@ -30,23 +31,25 @@ export async function choosePassword(flags: PasswordFlags): Promise<NewPassword>
 }
 
 async function askForPassword(): Promise<string | undefined> {
-  const { isTTY } = process.stdin;
+  if (!process.stdin.isTTY) return (await readStdinLine()) || undefined;
   // With no output to echo to, what is typed stays hidden.
-  const reader = createInterface({ input: process.stdin, terminal: isTTY, historySize: 0 });
+  const reader = createInterface({ input: process.stdin, terminal: true, historySize: 0 });
   reader.on("SIGINT", () => exitForSignal("SIGINT"));
   const lines = reader[Symbol.asyncIterator]();
 
   async function ask(question: string): Promise<string> {
-    if (isTTY) process.stderr.write(question);
+    process.stderr.write(question);
     const { value } = (await lines.next()) as { value?: string };
-    if (isTTY) process.stderr.write("\n");
-    if (isTTY && value === undefined) throw new Error("Nothing was changed.");
-    return value ?? "";
+    process.stderr.write("\n");
+    if (value === undefined) throw new Error("Nothing was changed.");
+    // What readline makes of the keys of a terminal in another encoding.
+    if (value.includes("\uFFFD")) throw new Error(NOT_UTF8);
+    return value;
   }
 
   try {
     const password = await ask("Password (or Enter to have one generated): ");
-    if (isTTY && password && password !== (await ask("The same again: "))) {
+    if (password && password !== (await ask("The same again: "))) {
       throw new Error("The two passwords differ. Nothing was changed.");
     }
     return password || undefined;

@@ -1,11 +1,10 @@
 import { createReadStream } from "node:fs";
-import type { Readable } from "node:stream";
 
 /** No format's own limit is higher. Those that are lower are checked where the format is read. */
 const MOST_MIB = 64;
 
 /** All of a file or a stream. It counts as it reads, since a pipe or a device has no size to ask for. */
-export async function readBytes(source: string | Readable): Promise<Buffer> {
+export async function readBytes(source: string | AsyncIterable<Buffer>): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   const stream: AsyncIterable<Buffer> = typeof source === "string" ? createReadStream(source) : source;

@@ -1,5 +1,5 @@
-import { createInterface } from "node:readline";
 import { Option } from "commander";
+import { readStdinLine } from "../input/stdin.ts";
 import { harmless } from "./harmless.ts";
 import { formatTable, type Row } from "./output.ts";
 
@@ -16,9 +16,7 @@ export async function confirm({ yes }: YesOptions, question: string, affected: R
   if (yes) return;
   if (affected.length > 0) process.stderr.write(`${formatTable(affected)}\n\n`);
   process.stderr.write(`${harmless(question)} [y/N] `);
-  const lines = createInterface({ input: process.stdin, terminal: false });
-  const { value: answer = "" } = (await lines[Symbol.asyncIterator]().next()) as { value?: string };
-  lines.close();
+  const answer = await readStdinLine();
   if (!process.stdin.isTTY) process.stderr.write("\n");
   if (!/^\s*y(es)?\s*$/i.test(answer))
     throw new Error("Nothing was changed. Answer y, or add -y, to go ahead.");
