@@ -30,6 +30,10 @@ beforeAll(() =>
       task("second", async (n) => n + context().params.n + Number(await context().variable("extra")))(first);
       bash("echo", { command: "echo {{ ds }} {{ params.n }}" });
     });
+    dag("signed", {}, () => {
+      const login = task("login", async () => (await context().maskSecret("s3cret"), { token: "Bearer s3cret" }))();
+      task("use", ({ token }) => token.length)(login);
+    });
     dag("poolless", {}, () => { task("a", () => 1, { pool: "absent" })(); });
     dag("given", {}, () => {
       task("show", async (n) => [n, process.env.LIMITS, await context().variable("who")])(task("n", () => 0)());
@@ -191,6 +195,14 @@ describe.concurrent("tasks", () => {
     const real = await site.run("sums", { n: 20 });
     expect(await ok(`tasks test sums second ${real.runId}`)).toContain("It returned 127");
     expect(await site.byTask(real, "try_number")).toMatchObject({ second: 1 });
+  });
+
+  test("test refuses a real run's masked inputs until they are given", async () => {
+    const { runId } = await site.run("signed", { key: "***" });
+    const [trial, upstream] = [`tasks test signed use ${runId}`, `--upstream '{"login": {"token": "four"}}'`];
+    expect(await fails(trial)).toMatch(/result of 'login' holds \*\*\*.*--upstream/);
+    expect(await fails(`${trial} ${upstream}`)).toMatch(/conf's 'key' holds \*\*\*.*--conf/);
+    expect(await ok(`${trial} ${upstream} --conf '{"key": "***"}'`)).toContain("It returned 4");
   });
 
   test("test takes results, variables and an environment from its flags", async () => {

@@ -91,6 +91,27 @@ function recallRun(
   );
 }
 
+/** The views hide a secret from everyone, and a task that got the mask in its place would do something else. */
+function refuseMasked(
+  recalled: Record<string, unknown>,
+  given: Record<string, unknown>,
+  what: string,
+  flag: string,
+): void {
+  for (const [name, value] of Object.entries(recalled)) {
+    if (Object.hasOwn(given, name) || !JSON.stringify([name, value]).includes("***")) continue;
+    throw new Error(
+      `In that run, ${what} '${name}' holds ***, which is how a secret is masked. ` +
+        `Give the real value with ${flag} '{${JSON.stringify(name)}: ...}'.`,
+    );
+  }
+}
+
+function mergeConfs(...confs: unknown[]): Record<string, unknown> {
+  const texts = confs.filter((conf) => typeof conf === "string");
+  return Object.fromEntries(texts.flatMap((text) => Object.entries(jsonObject(text))));
+}
+
 async function trialOptions(
   dagId: string,
   taskId: string | undefined,
@@ -112,13 +133,15 @@ async function trialOptions(
             );
           },
         );
+  const [runConf, givenConf] = [mergeConfs(run.conf), mergeConfs(flags.conf, flags.taskParams)];
+  refuseMasked(run.upstream ?? {}, flags.upstream ?? {}, "the result of", "--upstream");
+  refuseMasked(runConf, givenConf, "the conf's", "--conf");
   const entries = await projectEntries();
   for (const [key, value] of Object.entries(flags.var ?? {}))
     process.env[`MILLRACE_VAR_${key.toUpperCase()}`] = value;
-  const confs = [run.conf, flags.conf, flags.taskParams].filter((conf) => typeof conf === "string");
   return {
     logicalDate: run.logicalDate,
-    conf: JSON.stringify(Object.assign({}, ...confs.map((conf) => jsonObject(conf)))),
+    conf: JSON.stringify({ ...runConf, ...givenConf }),
     upstream: { ...run.upstream, ...flags.upstream },
     ...entries,
     mapIndex: flags.mapIndex,
