@@ -12,7 +12,7 @@ export interface Services extends WebContext {
   runNotices: RunNotices;
 }
 
-/** One operation's way to the database. */
+/** One operation's way to the database. `act` and `withPgClient` take turns, so neither may be called inside either. */
 export interface Caller {
   services: Services;
   budget: Budget;
@@ -49,6 +49,13 @@ export function createCaller(services: Services, actor: Actor): Caller {
   const budget = new Budget();
   let turn: Promise<unknown> = Promise.resolve();
 
+  /** So that one request never holds more than one of the pool's connections. */
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = turn.then(work);
+    turn = result.catch(() => undefined);
+    return result;
+  }
+
   async function withinBudget<Result>(work: () => Promise<Result>): Promise<Result> {
     if (budget.remainingMs <= 0) throw timedOut();
     const began = performance.now();
@@ -65,24 +72,23 @@ export function createCaller(services: Services, actor: Actor): Caller {
     services,
     budget,
     ending: new AbortController(),
+    // Outside the budget, since a quiet subscription polls without renewing it.
     act: (work) =>
-      gate.actAs(actor, async (db) => {
-        const me = db.selectFrom("millrace.users").select("username").where("is_me", "=", true);
-        if (await me.executeTakeFirst()) return work(db);
-        const hint =
-          "Send the header `Authorization: Bearer <token>` with a valid token, or log in to the console.";
-        throw refusal("UNAUTHENTICATED", "You are not logged in", hint);
-      }),
-    // Statements take turns, so that one request never holds more than one of the pool's connections.
-    withPgClient(_settings, work) {
-      const result = turn.then(() => {
+      inTurn(() =>
+        gate.actAs(actor, async (db) => {
+          const me = db.selectFrom("millrace.users").select("username").where("is_me", "=", true);
+          if (await me.executeTakeFirst()) return work(db);
+          const hint =
+            "Send the header `Authorization: Bearer <token>` with a valid token, or log in to the console.";
+          throw refusal("UNAUTHENTICATED", "You are not logged in", hint);
+        }),
+      ),
+    withPgClient: (_settings, work) =>
+      inTurn(() => {
         const own = { statement_timeout: String(budget.remainingMs), timezone: "UTC" };
         return withinBudget(() =>
           withPoolClient({ ...gate.settingsFor(actor), ...own }, (client) => work(unprepared(client))),
         );
-      });
-      turn = result.catch(() => undefined);
-      return result;
-    },
+      }),
   };
 }
