@@ -17,6 +17,7 @@ const SOUND = {
   "main.d.ts": "",
   "lazy.js": 'await import("@vendor/client/sub");',
   "README.md": "[a](docs/a.md#top) [b](#here) [c](https://example.com/c)",
+  "dist/console/third-party-licenses.txt": "MIT",
   "docs/a.md": "[back](../README.md)",
 };
 
@@ -37,6 +38,7 @@ test.each([
   [{ "db/test-support/a.js": "" }, "db/test-support/a.js should not be shipped"],
   [{ "db/fixtures/a.json": "" }, "db/fixtures/a.json should not be shipped"],
   [{ "docs/.env": "" }, "docs/.env should not be shipped"],
+  [{ "dist/console/third-party-licenses.txt": null }, "dist/console/third-party-licenses.txt is missing"],
   [{ "lazy.js": null }, "main.js names ./lazy.js, which is missing"],
   [{ "main.d.ts": null }, "package.json names ./main.d.ts, which is missing"],
   [{ "docs/a.md": null }, "README.md names docs/a.md, which is missing"],

@@ -14,6 +14,9 @@ export interface Manifest {
 
 const UNWANTED = /\.test\.|(^|\/)(test-support|fixtures)\/|(^|\/)\.|\.(map|tgz|tsbuildinfo)$/;
 
+/** The console bundles others' code, whose licenses must go with it. */
+const LICENSES = "dist/console/third-party-licenses.txt";
+
 export function readManifest(folder: string): Manifest {
   return JSON.parse(readFileSync(path.join(folder, "package.json"), "utf8")) as Manifest;
 }
@@ -50,6 +53,7 @@ export function faultsInContents(folder: string): string[] {
   const manifest = readManifest(folder);
   const files = filesIn(folder);
   const faults = files.filter((file) => UNWANTED.test(file)).map((file) => `${file} should not be shipped`);
+  if (!files.includes(LICENSES)) faults.push(`${LICENSES} is missing`);
   const read = (file: string): string => readFileSync(path.join(folder, file), "utf8");
   const need = (from: string, target: string): void => {
     if (!existsSync(path.join(folder, path.dirname(from), target)))

@@ -91,6 +91,13 @@ async function checkWeb(origin: string, password: string): Promise<void> {
   });
 }
 
+/** The command runs a DAG file that the package ships as source. */
+async function checkConnectionTest(project: string, origin: string): Promise<void> {
+  const address = `${origin}/api/v2/version`;
+  await millrace(project, "connections", "add", "own", "--conn-type", "http", "--conn-host", address);
+  assert.equal(await millrace(project, "connections", "test", "own"), "Connection success!\n");
+}
+
 /** `standalone` starts, runs the user's DAG, shows the run through each door, and stops. */
 export async function checkStandalone(project: string): Promise<void> {
   const banner = await millrace(project, "standalone", "-D", "--port", "0");
@@ -102,7 +109,9 @@ export async function checkStandalone(project: string): Promise<void> {
   try {
     assert.match(banner, /DAGs +2 in /);
     await checkRun(project);
-    await checkWeb(/Web +(\S+)/.exec(banner)?.[1] ?? "", /with the password (\S+)/.exec(banner)?.[1] ?? "");
+    const origin = /Web +(\S+)/.exec(banner)?.[1] ?? "";
+    await checkWeb(origin, /with the password (\S+)/.exec(banner)?.[1] ?? "");
+    await checkConnectionTest(project, origin);
   } finally {
     process.off("exit", stop);
     stop();
