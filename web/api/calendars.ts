@@ -9,6 +9,7 @@ import {
 } from "../../db/client/calendars/index.ts";
 import { call } from "../../db/client/call.ts";
 import type { Db } from "../../db/client/connect.ts";
+import { uploadedBytes } from "./upload.ts";
 
 /** PostgreSQL would also guess at 01/02/2031, and take words such as "tomorrow". */
 export function isDay(text: string): boolean {
@@ -38,13 +39,11 @@ function read(upload: CalendarUpload, spell: Spelling): CalendarImport {
       /--(encoding|date-order|date-column|until-year)\b/g,
       (_, option: string) => `\`${spell(option)}\``,
     );
-  // Buffer would drop what isn't base64, and read the rest as a file.
-  if (/[^\w\s+/=-]/.test(upload.base64))
-    throw new CalendarFileError("The file's bytes must be given as base64.");
+  const bytes = uploadedBytes(upload.base64, (message) => new CalendarFileError(message));
   const remarks: string[] = [];
   try {
     const onRemark = (remark: string): void => void remarks.push(reworded(remark));
-    return { days: readCalendarFile(Buffer.from(upload.base64, "base64"), { ...upload, onRemark }), remarks };
+    return { days: readCalendarFile(bytes, { ...upload, onRemark }), remarks };
   } catch (error) {
     throw error instanceof CalendarFileError ? new CalendarFileError(reworded(error.message)) : error;
   }

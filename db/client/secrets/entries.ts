@@ -75,11 +75,10 @@ function parseEnv(text: string): unknown {
   return Object.fromEntries(entries);
 }
 
-export function parseEntries(file: string, read: () => Uint8Array): Entry[] {
+export function parseEntries(file: string, bytes: Uint8Array): Entry[] {
   try {
     const format = formatOf(file);
     if (!format) throw new Error("its name must end in .json, .yaml, .yml or .env");
-    const bytes = read();
     if (bytes.length > MOST_MIB[format] * 2 ** 20)
       throw new Error(
         `it is over the limit of ${MOST_MIB[format]} MiB for a .${format} file. Import it in parts`,

@@ -149,6 +149,16 @@ describe("writing", () => {
     });
   });
 
+  test("a file of variables must come as base64", async () => {
+    const importing = `mutation ($file: String!) { importVariables(filename: "a.env", base64: $file, dryRun: true) { key } }`;
+    const file = btoa("region=east");
+    expect(await api.data(importing, { file })).toEqual({ importVariables: [{ key: "region" }] });
+    expect(await api.error(importing, { file: `!${file}` })).toMatchObject({
+      code: "BAD_USER_INPUT",
+      message: expect.stringContaining("as base64"),
+    });
+  });
+
   test("an error has PostgreSQL's message, hint and state", async () => {
     expect(await api.error(`mutation { triggerDag(dagId: "orders", runId: "first") { runId } }`)).toEqual({
       message: "DAG 'orders' already has a run 'first'",

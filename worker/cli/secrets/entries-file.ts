@@ -7,7 +7,7 @@ export async function readEntries(file: string): Promise<Entry[]> {
   const bytes = await readBytes(file).catch((cause: unknown) => {
     throw new Error(`Nothing was imported from ${file}: ${explain(cause)}`, { cause });
   });
-  return parseEntries(file, () => bytes);
+  return parseEntries(file, bytes);
 }
 
 /** Stores every entry of the file, or none. Returns how many `store` said that it took. */

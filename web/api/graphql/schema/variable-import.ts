@@ -5,6 +5,7 @@ import type { Db } from "../../../../db/client/connect.ts";
 import { parseEntries, storeEntries } from "../../../../db/client/secrets/entries.ts";
 import { type Keyring, saveVariable } from "../../../../db/client/secrets/index.ts";
 import { variableOf } from "../../../../db/client/secrets/variable-entry.ts";
+import { uploadedBytes } from "../../upload.ts";
 import type { Caller } from "../caller.ts";
 import { refusal } from "../errors.ts";
 
@@ -56,7 +57,8 @@ async function store(db: Db, keyring: Keyring, upload: Upload): Promise<Imported
   const { filename, base64, skipExisting } = upload;
   // SQL refuses someone who may not edit variables, before any work goes into their file.
   await call(db, "sealing_brief", { kind: "variable", name: "import" });
-  const entries = parseEntries(filename, () => Buffer.from(base64, "base64"));
+  const bytes = uploadedBytes(base64, (message) => refusal("BAD_USER_INPUT", message));
+  const entries = parseEntries(filename, bytes);
   if (entries.length > mostEntries) {
     const message = `${filename} has ${entries.length} variables, and the limit is ${mostEntries}`;
     throw refusal("LIMIT_EXCEEDED", message, "Use `millrace variables import`.");
