@@ -1,7 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { type RawBuilder, sql } from "kysely";
 import type { Db } from "../../../../db/client/connect.ts";
-import { type VisibleDags, visibleDagsQuery } from "../../visible-dags.ts";
 import { Refusal } from "./errors.ts";
 import { type Field, type Fields, object } from "./fields.ts";
 import type { Condition } from "./filters.ts";
@@ -25,14 +24,14 @@ interface Description {
   /** For an order of one of these names alone, what breaks ties before the default order does. */
   tieBreakers?: Record<string, string>;
   /** Shortcuts for a list of runs, which may span the whole history. */
-  ofRuns?: {
+  runList?: {
     /** A number that is unique to each row. */
     key: string;
     /** Filters and orders that no index serves, so that a page and its total would each read every row. */
     unindexed: string[];
   };
-  /** Shortcuts for a list that names no run, and so may span the whole history. */
-  acrossRuns?: {
+  /** Shortcuts for a list of task instances that names no run, and so may span the whole history. */
+  taskHistory?: {
     /** Holds for the rows that come first in the default order. They are tried alone, since an index can order them. */
     foremost: string;
     /** A view with a `count` for each group of rows. It gives the total while only these parameters are given. */
@@ -73,7 +72,7 @@ export async function column<Value>(db: Db, query: RawBuilder<unknown>): Promise
   return rows.map((row) => Object.values(row as object)[0] as Value);
 }
 
-const rowsOf = (from: string, conditions: Condition[]): RawBuilder<unknown> =>
+export const rowsOf = (from: string, conditions: Condition[]): RawBuilder<unknown> =>
   sql`from ${sql.raw(from)} x where ${sql.join([sql`true`, ...conditions], sql` and `)}`;
 
 function orderOf({ fields, orderings, order, tieBreakers }: Resource, names: string[] = []): string {
@@ -117,98 +116,6 @@ export const collection = (of: Resource, found: string[], total = found.length):
   `{"${of.plural}":[${found.join(",")}],"total_entries":${total}}`;
 
 export const sizeOf = ({ limit = Infinity }: Paging): number => Math.min(limit, largestPage);
-
-/** Finds where the page ends by the first sort column alone, so that the joins are made only for the rows up to there. */
-function upToPageEnd(of: Resource, conditions: Condition[], paging: Paging): Condition[] {
-  const [first = ""] = paging.order_by ?? [];
-  const name = of.acrossRuns?.ownColumns.find((each) => each === first.replace(/^-/, ""));
-  if (!name) return [];
-  const value = sql.ref(`x.${name}`);
-  const [within, direction] = first === name ? [sql`<=`, sql`asc`] : [sql`>=`, sql`desc`];
-  const end = sql`select ${value} ${rowsOf(of.from, conditions)}
-    order by 1 ${direction} limit 1 offset ${sizeOf(paging) + (paging.offset ?? 0)}`;
-  // A null on either side rules nothing out.
-  return [sql`(${value} ${within} (${end})) is not false`];
-}
-
-/** `expected` is how many items the page has if it is whole. */
-async function quickItems(
-  db: Db,
-  of: Resource,
-  conditions: Condition[],
-  paging: Paging,
-  expected: number,
-  foremost?: string,
-): Promise<string[]> {
-  if (foremost && !paging.order_by?.length) {
-    const found = await items(db, of, [...conditions, sql.raw(foremost)], paging);
-    if (found.length >= expected) return found;
-  }
-  return items(db, of, [...conditions, ...upToPageEnd(of, conditions, paging)], paging);
-}
-
-export async function list(
-  db: Db,
-  of: Resource,
-  conditions: Condition[],
-  paging: Paging = {},
-  foremost?: string,
-): Promise<string> {
-  const { offset = 0 } = paging;
-  const found = await quickItems(db, of, conditions, paging, sizeOf(paging), foremost);
-  const isLastPage = found.length < sizeOf(paging) && (found.length > 0 || offset === 0);
-  return collection(of, found, isLastPage ? offset + found.length : await count(db, of, conditions));
-}
-
-/** Reads the rows once, for both the page's keys and the total. */
-export async function listInOnePass(
-  db: Db,
-  of: Resource,
-  key: string,
-  conditions: Condition[],
-  paging: Paging,
-): Promise<string> {
-  const { rows } = await sql<{ key: string; total: string }>`
-    select ${sql.raw(key)} as key, count(*) over () as total ${page(of, conditions, paging)}`.execute(db);
-  if (!rows[0])
-    return collection(of, [], paging.offset || paging.limit === 0 ? await count(db, of, conditions) : 0);
-  const chosen = sql`${sql.raw(key)} = any (${rows.map((row) => row.key)})`;
-  const found = await items(db, of, [...conditions, chosen], { order_by: paging.order_by });
-  return collection(of, found, Number(rows[0].total));
-}
-
-export async function inVisibleDags(db: Db): Promise<Condition[]> {
-  const [ids] = await column<VisibleDags["ids"]>(db, sql.raw(visibleDagsQuery));
-  return ids ? [sql`x.dag_id = any (${ids})`] : [];
-}
-
-interface TalliedSearch {
-  tally: string;
-  foremost?: string;
-  conditions: Condition[];
-  /** These narrow the rows alone, since the tally lacks their columns. */
-  implied: Condition[];
-}
-
-/** Asks the tally first, which also tells if there is nothing to look for, or only one DAG to look in. */
-export async function talliedList(
-  db: Db,
-  of: Resource,
-  { tally, foremost, conditions, implied }: TalliedSearch,
-  paging: Paging,
-): Promise<string> {
-  const { rows } = await sql<{ total: string | null; onlyDag: string | null }>`
-    select sum(x.count) as total, case when min(x.dag_id) = max(x.dag_id) then min(x.dag_id) end as "onlyDag"
-    ${rowsOf(tally, conditions)}`.execute(db);
-  const [total, onlyDag] = [Number(rows[0]?.total), rows[0]?.onlyDag];
-  const expected = Math.min(sizeOf(paging), total - (paging.offset ?? 0));
-  const narrowed = [...conditions, ...implied, ...matching({ dag_id: onlyDag ?? undefined })];
-  // With nothing to find, the query still refuses a wrong order.
-  const found = await (expected > 0
-    ? quickItems(db, of, narrowed, paging, expected, foremost)
-    : items(db, of, [sql`false`], paging));
-  return collection(of, found, total);
-}
 
 export const notFound = (noun: string, key: Key): Refusal =>
   new Refusal(404, `There is no ${noun} with ${describeKey(key)}`);

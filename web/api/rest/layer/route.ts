@@ -1,22 +1,11 @@
 import { z } from "@hono/zod-openapi";
 import type { Db } from "../../../../db/client/connect.ts";
 import type { WebContext } from "../../context.ts";
-import { conditionsOf, type Filters, implicationsOf, shapeOf } from "./filters.ts";
+import { type Filters, shapeOf } from "./filters.ts";
 import { many, optional, serial, text } from "./inputs.ts";
-import { type Key, matching, type ParamsOf, withoutWildcards } from "./paths.ts";
-import {
-  collection,
-  inVisibleDags,
-  largestPage,
-  list,
-  listInOnePass,
-  one,
-  type Paging,
-  requireOwners,
-  type Resource,
-  sizeOf,
-  talliedList,
-} from "./resource.ts";
+import { listWithin } from "./lists.ts";
+import type { Key, ParamsOf } from "./paths.ts";
+import { largestPage, one, type Resource } from "./resource.ts";
 
 export interface Request<Params = Key, Query = unknown, Body = unknown> {
   /** One transaction, with the caller's permissions. A route that throws changes nothing. */
@@ -83,37 +72,6 @@ export const paging = { limit: limitOf(50), offset: serial.default(0), order_by:
 
 export const getRoute = (path: `/${string}`, of: Resource, heading: Heading): Entry =>
   route(`GET ${path}`, { ...heading, reply: of.schema, run: ({ db, params }) => one(db, of, params) });
-
-/** A list of what belongs to `params`. When that is nothing, its owner may be missing too. */
-export async function listWithin(
-  db: Db,
-  of: Resource,
-  params: Key,
-  filters: Filters,
-  given: Paging & Record<string, unknown>,
-): Promise<string> {
-  const key = withoutWildcards(params);
-  const conditions = [...matching(key), ...conditionsOf(filters, given)];
-  const implied = implicationsOf(filters, given);
-  const used = [...Object.keys(key), ...Object.keys(filters).filter((name) => given[name] !== undefined)];
-  const shortcuts = key.dag_run_id === undefined ? of.acrossRuns : undefined;
-  const { tally, foremost } = shortcuts ?? {};
-  if (key.dag_id !== undefined && used.length === 1) {
-    const leading = shortcuts?.leading(key.dag_id, given.order_by ?? [], sizeOf(given) + (given.offset ?? 0));
-    if (leading) implied.push(leading);
-  }
-  if (of.ofRuns && key.dag_id === undefined) implied.push(...(await inVisibleDags(db)));
-
-  const firstOrder = given.order_by?.[0]?.replace(/^-/, "");
-  let reply: string;
-  if (tally && used.every((name) => tally.parameters.includes(name)))
-    reply = await talliedList(db, of, { tally: tally.from, foremost, conditions, implied }, given);
-  else if (of.ofRuns?.unindexed.some((name) => name === firstOrder || used.includes(name)))
-    reply = await listInOnePass(db, of, of.ofRuns.key, [...conditions, ...implied], given);
-  else reply = await list(db, of, [...conditions, ...implied], given, foremost);
-  if (reply === collection(of, [])) await requireOwners(db, key);
-  return reply;
-}
 
 export const listRoute = (path: `/${string}`, of: Resource, heading: Heading, filters: Filters = {}): Entry =>
   route(`GET ${path}`, {

@@ -70,7 +70,7 @@ export const runs = resource({
   },
   order: "x.run_number",
   orderings: { run_id: "x.run_id", updated_at: runUpdatedAt, conf: "x.conf", duration: "x.duration" },
-  ofRuns: {
+  runList: {
     key: "x.run_number",
     unindexed: ["run_id_pattern", "triggering_user_name_pattern", "run_after", "queued_at", "updated_at"],
   },
@@ -151,7 +151,7 @@ export const instances = resource({
 
 export const instancesOfRuns: Resource = {
   ...instances,
-  acrossRuns: {
+  taskHistory: {
     foremost: "x.map_index = -1",
     tally: {
       from: "millrace.task_instance_counts",

@@ -7,8 +7,9 @@ import { Refusal } from "../layer/errors.ts";
 import { bool, columns, dictionary, int, maybe, orNull, string, strings, time } from "../layer/fields.ts";
 import { equals } from "../layer/filters.ts";
 import { flag, integer, localMoment, objectText, optional, text } from "../layer/inputs.ts";
+import { list } from "../layer/lists.ts";
 import { matching } from "../layer/paths.ts";
-import { list, one, resource } from "../layer/resource.ts";
+import { one, resource } from "../layer/resource.ts";
 import { getRoute, listRoute, route } from "../layer/route.ts";
 import { ofDag } from "../resources/dags.ts";
 

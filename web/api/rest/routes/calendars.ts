@@ -6,8 +6,9 @@ import { Refusal } from "../layer/errors.ts";
 import { bool, date, int, json, orNull, string, strings, time } from "../layer/fields.ts";
 import { conditionsOf, equals, pattern, range, shapeOf } from "../layer/filters.ts";
 import { day, flag, integer, masked, optional, text, updateMask } from "../layer/inputs.ts";
+import { list } from "../layer/lists.ts";
 import { matching } from "../layer/paths.ts";
-import { column, list, one, resource } from "../layer/resource.ts";
+import { column, one, resource } from "../layer/resource.ts";
 import { getRoute, listRoute, paging, route } from "../layer/route.ts";
 
 const calendars = resource({

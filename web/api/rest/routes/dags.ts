@@ -15,8 +15,9 @@ import {
   shapeOf,
 } from "../layer/filters.ts";
 import { flag, integer, many, masked, optional, text, updateMask } from "../layer/inputs.ts";
-import { column, collection, count, items, list, one, page } from "../layer/resource.ts";
-import { getRoute, listRoute, listWithin, paging, route } from "../layer/route.ts";
+import { list, listWithin } from "../layer/lists.ts";
+import { column, collection, count, items, one, page } from "../layer/resource.ts";
+import { getRoute, listRoute, paging, route } from "../layer/route.ts";
 import {
   bundleName,
   dagDetails,

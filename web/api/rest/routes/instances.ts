@@ -11,16 +11,9 @@ import {
   range,
 } from "../layer/filters.ts";
 import { integer, moment, numeric, text } from "../layer/inputs.ts";
+import { listWithin } from "../layer/lists.ts";
 import { one, type Resource } from "../layer/resource.ts";
-import {
-  batchRoute,
-  type Entry,
-  getRoute,
-  type Heading,
-  listRoute,
-  listWithin,
-  route,
-} from "../layer/route.ts";
+import { batchRoute, type Entry, getRoute, type Heading, listRoute, route } from "../layer/route.ts";
 import { instances, instancesOfRuns, ofRun, runAfter, taskStates, tries } from "../resources/runs.ts";
 import { runPath } from "./runs.ts";
 

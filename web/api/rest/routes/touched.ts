@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Db } from "../../../../db/client/connect.ts";
 import { matching } from "../layer/paths.ts";
-import { list } from "../layer/resource.ts";
+import { list } from "../layer/lists.ts";
 import { instances } from "../resources/runs.ts";
 
 export interface Touched {
