@@ -1,5 +1,12 @@
 import pg from "pg";
 
+export const NOT_LOGGED_IN = "28000";
+export const UNIQUE_VIOLATION = "23505";
+
+export function hasSqlState(error: unknown, sqlState: string): boolean {
+  return error instanceof pg.DatabaseError && error.code === sqlState;
+}
+
 /** SQLSTATE classes and codes for a lost connection, a lock, a shortage or a restart. */
 const passingStates = /^(08|40|53|57|58|55P03|25006)/;
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
+import { hasSqlState, UNIQUE_VIOLATION } from "../../db/client/errors.ts";
 import { maskPasswords } from "../../db/client/settings.ts";
 import { generatePassword } from "./accounts/password.ts";
 import { type Session, withSessionAt } from "./database/session.ts";
@@ -20,7 +21,6 @@ import { slotsOption } from "./worker.ts";
 
 /** Only these are suggested for a try, since a DAG of the user's own does real work. */
 const EXAMPLE_DAGS = ["tutorial", "hello"];
-const UNIQUE_VIOLATION = "23505";
 
 /** A pool that exists keeps the size that someone has given it since. */
 async function createMissingPools({ url, dagsFolder, log }: PartContext): Promise<void> {
@@ -53,7 +53,7 @@ async function loginLines(session: Session): Promise<string[]> {
     await session.call("create_user", { username: "admin", password, roles: ["Admin"] });
   } catch (error) {
     // Another standalone on the same database was quicker.
-    if ((error as { code?: string }).code === UNIQUE_VIOLATION) return [];
+    if (hasSqlState(error, UNIQUE_VIOLATION)) return [];
     throw error;
   }
   return [`  Log in    as admin with the password ${password}`, "            It is shown only this once."];

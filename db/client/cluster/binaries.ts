@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, globSync, realpathSync } from "node:fs";
 import path from "node:path";
+import { OLDEST_MAJOR } from "../postgres-version.ts";
 import { type Account, serverAccount } from "./account.ts";
 import { cacheFolder, fetchFromConda, findOnPath, pathFolders } from "./conda.js";
 import { ClusterError } from "./error.ts";
 
-export const OLDEST_MAJOR = 15;
 const FETCHED_MAJOR = 18;
 
 /** Where packagers keep the server, mostly off the PATH. */

@@ -2,14 +2,13 @@ import { Logger, runMigrations } from "graphile-worker";
 import type pg from "pg";
 import { connect, createPool } from "../connect.ts";
 import { assertOwnSessions } from "../pooler.ts";
+import { OLDEST_MAJOR } from "../postgres-version.ts";
 import { applyCode, dropCode } from "./apply-code.ts";
 import { schemaRevision, type SqlFile } from "./sources.ts";
 import { countChanges, pendingChanges, type SchemaChanges, SchemaError } from "./status.ts";
 
 /** graphile-worker gets a schema of its own, apart from one that the application may have. */
 export const jobSchema = "millrace_jobs";
-
-const oldestServer = 150000;
 
 const prepare = `
   create schema if not exists millrace;
@@ -57,13 +56,13 @@ async function applyChanges(client: pg.ClientBase, changes: SchemaChanges): Prom
 }
 
 async function assertSuitableServer(client: pg.ClientBase): Promise<void> {
-  const { rows } = await client.query<{ version: number; encoding: string }>(
-    "select current_setting('server_version_num')::int as version, current_setting('server_encoding') as encoding",
+  const { rows } = await client.query<{ major: number; encoding: string }>(
+    "select current_setting('server_version_num')::int / 10000 as major, current_setting('server_encoding') as encoding",
   );
-  const [{ version, encoding }] = rows as [(typeof rows)[number]];
-  if (version < oldestServer) {
+  const [{ major, encoding }] = rows as [(typeof rows)[number]];
+  if (major < OLDEST_MAJOR) {
     throw new SchemaError(
-      `Millrace needs PostgreSQL 15 or later, and this is ${String(Math.floor(version / 1e4))}.`,
+      `Millrace needs PostgreSQL ${String(OLDEST_MAJOR)} or later, and this is ${String(major)}.`,
     );
   }
   if (encoding !== "UTF8") {

@@ -1,8 +1,8 @@
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
-import pg from "pg";
 import type { Door } from "../../../db/client/acting.ts";
 import { call } from "../../../db/client/call.ts";
+import { hasSqlState, NOT_LOGGED_IN } from "../../../db/client/errors.ts";
 import { limitBody } from "../body-limit.ts";
 import type { Mount, WebContext } from "../context.ts";
 import { actorOf, isFromOwnPage } from "../credentials.ts";
@@ -13,7 +13,6 @@ import { Refusal, refusalOf } from "./refusal.ts";
 import { openSessions, type Session } from "./sessions.ts";
 
 const maxBodyKiB = 16;
-const notLoggedIn = "28000";
 
 interface Env {
   Bindings: HttpBindings;
@@ -59,7 +58,7 @@ export async function mountAuth(context: WebContext): Promise<Mount> {
     await gate
       .actAs({ token, door: hasBearer ? "rest" : "console" }, (db) => call(db, "log_out", {}))
       .catch((error: unknown) => {
-        if (!(error instanceof pg.DatabaseError && error.code === notLoggedIn)) throw error;
+        if (!hasSqlState(error, NOT_LOGGED_IN)) throw error;
       });
     if (!hasBearer) deleteSessionCookie(c, baseUrl);
     return c.body(null, 204);

@@ -3,7 +3,7 @@ import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { html } from "hono/html";
 import pg from "pg";
-import { describeError, isTransient } from "../../../db/client/errors.ts";
+import { describeError, isTransient, UNIQUE_VIOLATION } from "../../../db/client/errors.ts";
 import type { OidcSettings } from "../../../db/client/web-settings.ts";
 import type { WebContext } from "../context.ts";
 import { cookieName } from "../credentials.ts";
@@ -16,7 +16,6 @@ const minutesToLogIn = 15;
 /** Several tabs may be logging in, but their cookies must fit in one request's headers. */
 const maxLoginsAtOnce = 3;
 const maxNextLength = 1000;
-const uniqueViolation = "23505";
 
 /** Where to go after the login: `next` if it is a path on this site, otherwise the start page. */
 export function landingUrl(next: string, baseUrl: string): string {
@@ -54,7 +53,7 @@ export function ssoRoutes({ baseUrl, log }: WebContext, settings: OidcSettings, 
     const session = await sessions.bySso(identity).catch((cause: unknown) => {
       if (!(cause instanceof pg.DatabaseError) || isTransient(cause)) throw cause;
       const message =
-        cause.code === uniqueViolation
+        cause.code === UNIQUE_VIOLATION
           ? `Another user is called ${identity.username} already. Ask an admin to delete that user.`
           : describeError(cause);
       throw new Refusal(409, message, { cause });

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import { isSafeError } from "postgraphile/grafast";
 import { GraphQLError } from "postgraphile/graphql";
 import { CalendarFileError } from "../../../db/client/calendars/index.ts";
-import { isTransient, isUnreachable } from "../../../db/client/errors.ts";
+import { isTransient, isUnreachable, NOT_LOGGED_IN, UNIQUE_VIOLATION } from "../../../db/client/errors.ts";
 import { ArchiveError } from "../../../db/client/read-log.ts";
 import { SecretsError } from "../../../db/client/secrets/index.ts";
 
@@ -20,13 +20,13 @@ export type ErrorCode =
   | "INTERNAL";
 
 /** The SQLSTATEs whose messages are meant for the caller. The first match decides. */
-const codes: [sqlState: RegExp, code: ErrorCode][] = [
-  [/^28000/, "UNAUTHENTICATED"],
-  [/^42501/, "FORBIDDEN"],
-  [/^P0002/, "NOT_FOUND"],
-  [/^(23505|55|40)/, "CONFLICT"],
-  [/^(22|23514|0A|P0001)/, "BAD_USER_INPUT"],
-  [/^54/, "LIMIT_EXCEEDED"],
+const codes: [prefixes: string[], code: ErrorCode][] = [
+  [[NOT_LOGGED_IN], "UNAUTHENTICATED"],
+  [["42501"], "FORBIDDEN"],
+  [["P0002"], "NOT_FOUND"],
+  [[UNIQUE_VIOLATION, "55", "40"], "CONFLICT"],
+  [["22", "23514", "0A", "P0001"], "BAD_USER_INPUT"],
+  [["54"], "LIMIT_EXCEEDED"],
 ];
 
 export function refusal(code: ErrorCode, message: string, hint?: string, sqlState?: string): GraphQLError {
@@ -47,7 +47,7 @@ function fromDatabase({
   if (/0x00|unsupported Unicode escape/.test(message) && ["22021", "22P05"].includes(sqlState)) {
     return refusal("BAD_USER_INPUT", "Text can't contain the NUL character (\\u0000)", undefined, sqlState);
   }
-  const [, code] = codes.find(([pattern]) => pattern.test(sqlState)) ?? [];
+  const [, code] = codes.find(([prefixes]) => prefixes.some((prefix) => sqlState.startsWith(prefix))) ?? [];
   return code && refusal(code, message, hint, sqlState);
 }
 

@@ -1,10 +1,8 @@
-import pg from "pg";
 import { call } from "../../../db/client/call.ts";
+import { hasSqlState, NOT_LOGGED_IN } from "../../../db/client/errors.ts";
 import type { Mount, WebContext } from "../context.ts";
 import { actorOf } from "../credentials.ts";
 import { exposition, type Metric } from "./exposition.ts";
-
-const NOT_LOGGED_IN = "28000";
 
 export function mountMetrics({ gate, baseUrl }: WebContext): Mount {
   return {
@@ -20,7 +18,7 @@ export function mountMetrics({ gate, baseUrl }: WebContext): Mount {
         );
         return response.end(exposition(metrics as Metric[]));
       } catch (error) {
-        if (!(error instanceof pg.DatabaseError && error.code === NOT_LOGGED_IN)) throw error;
+        if (!hasSqlState(error, NOT_LOGGED_IN)) throw error;
         return response
           .writeHead(401, { "WWW-Authenticate": "Bearer" })
           .end("Send a token from `millrace tokens create`, as Authorization: Bearer.\n");

@@ -1,6 +1,12 @@
 import pg from "pg";
 import { CalendarFileError } from "../../../../db/client/calendars/index.ts";
-import { describeError, isTransient, isUnreachable } from "../../../../db/client/errors.ts";
+import {
+  describeError,
+  isTransient,
+  isUnreachable,
+  NOT_LOGGED_IN,
+  UNIQUE_VIOLATION,
+} from "../../../../db/client/errors.ts";
 import { ArchiveError } from "../../../../db/client/read-log.ts";
 import { SecretsError } from "../../../../db/client/secrets/index.ts";
 
@@ -22,13 +28,13 @@ export class Refusal extends Error {
   }
 }
 
-const statusesOfSqlStates: [RegExp, number][] = [
-  [/^28000/, 401],
-  [/^42501/, 403],
-  [/^P0002/, 404],
-  [/^(23505|55000|55006)/, 409],
-  [/^54/, 413],
-  [/^2[23]/, 400],
+const statusesOfSqlStates: [prefixes: string[], status: number][] = [
+  [[NOT_LOGGED_IN], 401],
+  [["42501"], 403],
+  [["P0002"], 404],
+  [[UNIQUE_VIOLATION, "55000", "55006"], 409],
+  [["54"], 413],
+  [["22", "23"], 400],
 ];
 
 /** Undefined for a fault of ours. */
@@ -39,6 +45,7 @@ export function refusalFor(error: unknown): Refusal | undefined {
   if (isUnreachable(error))
     return new Refusal(503, "The database can't be reached, or is too busy. Try again.");
   if (!(error instanceof pg.DatabaseError || error instanceof SecretsError)) return undefined;
-  const [, status] = statusesOfSqlStates.find(([states]) => states.test(error.code ?? "")) ?? [];
+  const [, status] =
+    statusesOfSqlStates.find(([prefixes]) => prefixes.some((prefix) => error.code?.startsWith(prefix))) ?? [];
   return status || isTransient(error) ? new Refusal(status ?? 503, describeError(error)) : undefined;
 }
