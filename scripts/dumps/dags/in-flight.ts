@@ -1,4 +1,4 @@
-// Each DAG stops in one state until test-support/finish.ts lets it go on. A dump stores this code, so only add to it.
+// Each DAG stops in one state until test-support/checks.ts lets it go on. A dump stores this code, so only add to it.
 import { setTimeout as sleep } from "node:timers/promises";
 import { approval, asset, bash, businessDays, context, dag, defer, param, task } from "millrace";
 
