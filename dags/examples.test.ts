@@ -35,6 +35,12 @@ test("every example loads, and only five have a schedule", async () => {
   ]);
 });
 
+test("every example has a description and the tag example", async () => {
+  const lacking =
+    "select dag_id from millrace.dags where (description <> '' and 'example' = any (tags)) is not true";
+  expect(await dags.query(lacking)).toEqual([]);
+});
+
 test("welcome says what to try next", async () => {
   expect((await dags.run("welcome")).results.next_steps).toMatch(/^Welcome to Millrace.*trigger tutorial/);
 });

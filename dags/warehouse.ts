@@ -8,7 +8,14 @@ const tellSlack = slackNotifier({ channel: "#data" });
 
 dag(
   "warehouse",
-  { pausedOnCreation: true, maxActiveRuns: 1, onSuccess: tellSlack, defaults: { onFailure: tellSlack } },
+  {
+    description: "Copies orders from MySQL to PostgreSQL, checks them, and sums them up",
+    tags: ["example"],
+    pausedOnCreation: true,
+    maxActiveRuns: 1,
+    onSuccess: tellSlack,
+    defaults: { onFailure: tellSlack },
+  },
   () => {
     const create = sqlExecuteQuery("create_tables", {
       connId: "warehouse",
