@@ -47,7 +47,7 @@ test("every view and function that is named exists", async () => {
     select relname::text from pg_class where relnamespace = 'millrace'::regnamespace
     union select proname::text from pg_proc where pronamespace = 'millrace'::regnamespace`);
   const namesOf = (page: string) =>
-    spansOf(page).flatMap((code) => matches(code, /^millrace\.(?!health_)(\w+)/g));
+    spansOf(page).flatMap((code) => matches(code, /^millrace\.(?!health_|dump$|part$)(\w+)/g));
   await checkAll(namesOf, 20, (name) => expect(known).toContain(name));
 });
 
@@ -69,7 +69,7 @@ test("the command line takes every command in a block", async () => {
     [...blocksOf(page, "sh"), ...blocksOf(page, "console")].flatMap((script) =>
       matches(
         script.replaceAll("\\\n", ""),
-        /(?:^|npx |exec .* )millrace (.*?)(?: +(?:#|\d?[<>]|\||&&) .*)?$/gm,
+        /(?:^|npx |exec .* )millrace (.*?)(?: +(?:#|\d?[<>]|\||&&)(?: .*)?)?$/gm,
       ),
     );
   await checkAll(commandsOf, 30, async (line) =>
