@@ -15,7 +15,8 @@ declare module "vitest" {
 export default async function setup(project: TestProject) {
   const home = await mkdtemp(join(tmpdir(), "millrace-test-"));
   const cluster = await startLocalCluster(home, {
-    serverSettings: { fsync: "off", max_connections: "300" },
+    // Every DROP DATABASE waits for a connection that a test has silenced while it logged in.
+    serverSettings: { fsync: "off", max_connections: "300", authentication_timeout: "10" },
   });
   const teardown = async () => {
     await cluster.stop();
