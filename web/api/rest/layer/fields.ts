@@ -60,3 +60,18 @@ export const lookUp = (field: Field, rest: string): Field => ({
 
 export const listOf = (item: Field, rest: string): Field =>
   json(`array(select ${item.shown} from ${rest})`, z.array(item.schema));
+
+/** As `listOf`, where no index finds one row's items: all rows' lists are made in one pass, and looked up by `key`. */
+export const listByKey = (
+  item: Field,
+  rows: { from: string; key: string; order: string },
+  key: string,
+): Field =>
+  json(
+    `coalesce((
+      select jsonb_object_agg(key, items) from (
+        select ${rows.key} as key, json_agg(${item.shown} order by ${rows.order}) as items from ${rows.from} group by 1
+      ) lists
+    ) -> ${key}, '[]')`,
+    z.array(item.schema),
+  );

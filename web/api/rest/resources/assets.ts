@@ -5,6 +5,7 @@ import {
   type Fields,
   int,
   json,
+  listByKey,
   listOf,
   lookUp,
   maybe,
@@ -43,10 +44,15 @@ export const assets = resource({
       object(reference),
       "millrace.dags d where d.dag_id = any (x.consuming_dags) order by d.dag_id",
     ),
-    producing_tasks: listOf(
+    producing_tasks: listByKey(
       object({ ...reference, task_id: string("t.task_id") }),
-      `millrace.dags d join millrace.tasks t using (dag_id, dag_version)
-       where d.dag_id = any (x.producing_dags) and x.uri = any (t.outlets) order by d.dag_id, t.task_id`,
+      {
+        from: `millrace.dags d join millrace.tasks t using (dag_id, dag_version), lateral (select distinct unnest(t.outlets)) a (uri)
+          where t.outlets <> '{}' and not d.is_removed`,
+        key: "a.uri",
+        order: "d.dag_id, t.task_id",
+      },
+      "x.uri",
     ),
     consuming_tasks: none,
     aliases: none,
