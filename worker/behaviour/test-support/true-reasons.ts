@@ -58,7 +58,16 @@ export async function judgeReasons(pool: pg.Pool, run: Run, tasks: RandomTask[])
           ({ task_id }) => isPending(task_id) && descendants(tasks, [task_id]).has(task.id),
         ),
       pool: ({ details }) => state === "queued" && fullPools.includes(details.pool),
-      reserved: ({ details }) => state === "queued" && details.pool in POOLS,
+      // A task that needs several pools has room kept for it under its key and its group's cap too.
+      reserved: ({ details: { pool, key, kept_for: keptFor } }) =>
+        state === "queued" &&
+        (pool !== undefined
+          ? pool in (task.limits.pools ?? {})
+          : keptFor.dag_id === run.dagId &&
+            (key !== undefined
+              ? task.limits.limitPerKey && keptFor.task_id === task.id
+              : task.scope?.cap &&
+                tasks.find(({ id }) => id === keptFor.task_id)!.scope?.id === task.scope.id)),
       rate: ({ details, until }) =>
         state === "queued" && task.limits.rateLimit && details.starts === RATE.starts && until,
       key_limit: () => state === "queued" && task.limits.limitPerKey && running([task.id]) >= 1,
