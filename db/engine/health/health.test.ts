@@ -149,16 +149,20 @@ test("another user's open transaction is named by its ids", async () => {
   expect(await rows(problemsQuery)).toEqual([]);
 
   const query = await after("set local millrace.health_transaction_count = 50");
-  const found = await query("select problem, subject, detail from millrace.health");
-  // The asking session's snapshot is as old, but only because of the writer.
-  expect(found).toEqual([
-    {
-      problem: "old_transaction",
-      subject: `pid ${pid}`,
-      detail: expect.stringMatching(`^${name} has had .* others began \\(backend_xid ${xid}\\)`),
-    },
-  ]);
-  expect(JSON.stringify(found)).not.toContain("hidden");
+  // For a moment a snapshot can be older still, held back by a writer in another test's database that has just ended.
+  await eventually(async () => {
+    await query("select pg_stat_clear_snapshot()");
+    const found = await query("select problem, subject, detail from millrace.health");
+    // The asking session's snapshot is as old, but only because of the writer.
+    expect(found).toEqual([
+      {
+        problem: "old_transaction",
+        subject: `pid ${pid}`,
+        detail: expect.stringMatching(`^${name} has had .* others began \\(backend_xid ${xid}\\)`),
+      },
+    ]);
+    expect(JSON.stringify(found)).not.toContain("hidden");
+  });
 });
 
 test("an old snapshot is named too, by its start time when that can be seen", async () => {
